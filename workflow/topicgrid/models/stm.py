@@ -1,0 +1,182 @@
+"""The structural topic model (Roberts, Stewart and Airoldi 2016), by variational EM.
+
+η_d ~ N(x_d Γ, Σ) in K − 1 dimensions, θ_d = softmax(η_d, 0), and words are drawn from θ_d β.
+Without covariates it is the correlated topic model.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from topicgrid.errors import StudyError
+from topicgrid.models.checks import as_counts, as_training_counts, token_totals
+from topicgrid.models.fit import Fit
+from topicgrid.models.laplace import Model
+from topicgrid.models.parallel import BlockMap, block_map
+from topicgrid.models.posterior import (
+    FULL_SOLVE,
+    Block,
+    Posterior,
+    pack_beta,
+    pack_precision,
+    runs,
+    to_theta,
+)
+from topicgrid.models.prevalence import as_design
+from topicgrid.models.spectral import MIN_ANCHOR_SHARE, Cooccurrence
+from topicgrid.models.stm_em import Em
+
+R_TOLERANCE = 1e-5
+TOLERANCE = 1e-5
+WINDOW = 5
+
+
+@dataclass(eq=False, repr=False)
+class StmFit(Fit, family="stm"):
+    """A structural topic model. The objective is the variational bound."""
+
+    gamma: np.ndarray  # (P, K − 1)
+    sigma: np.ndarray  # (K − 1, K − 1)
+    mean_nu: np.ndarray  # (K − 1, K − 1), the mean posterior covariance of η
+    prior_mean: np.ndarray  # (K − 1,), mean η: with the next, the prior without covariates
+    prior_covariance: np.ndarray  # (K − 1, K − 1), mean ν + cov η
+
+    def infer(self, counts: Any, threads: int = 1, design: Any = None) -> np.ndarray:
+        """θ (D, K) under the prior without covariates, or under N(design Γ, Σ)."""
+        counts = as_counts(counts, self.beta.shape[1])
+        n, k = counts.shape[0], len(self.beta)
+        mean, covariance = self.prior_mean, self.prior_covariance
+        if design is not None:
+            mean, covariance = as_design(design, n, len(self.gamma)) @ self.gamma, self.sigma
+        theta = np.empty((n, k))
+
+        with block_map(threads) as each:
+            model = Model(pack_beta(self.beta), pack_precision(covariance))
+
+            def solve(rows: slice) -> None:
+                block = Block(counts, rows, k)
+                block.restart(np.broadcast_to(mean, (n, k - 1))[rows])
+                block.improve(model, FULL_SOLVE)
+                theta[rows] = to_theta(block.eta)
+
+            each(solve, runs(n, 2048))
+        return theta
+
+    def posteriors(
+        self, counts: Any, mean: Any = None, covariance: Any = None, threads: int = 1
+    ) -> Iterator[Posterior]:
+        """Each document's N(η, ν), in order, in blocks whose ν take some 30 MB at most.
+
+        The prior is N(mean, covariance), by default the one without covariates. `mean` is (K − 1,)
+        or (D, K − 1).
+        """
+        counts = as_counts(counts, self.beta.shape[1])
+        n, k = counts.shape[0], len(self.beta)
+        means = np.broadcast_to(self.prior_mean if mean is None else mean, (n, k - 1))
+        with block_map(threads):
+            precision = pack_precision(self.prior_covariance if covariance is None else covariance)
+        model = Model(pack_beta(self.beta), precision)
+
+        def solve(rows: slice) -> Posterior:
+            block = Block(counts, rows, k)
+            block.restart(means[rows])
+            return block.posterior(model)
+
+        blocks = list(runs(n, min(max(4_000_000 // k**2, 16), 4096)))
+        for group in runs(len(blocks), threads):
+            with block_map(threads) as each:
+                solved = each(solve, blocks[group])
+            yield from solved
+
+
+def fit_stm(
+    counts: Any,
+    k: int,
+    design: Any = None,
+    match_r: bool = False,
+    threads: int = 1,
+    *,
+    seed: int | None = None,
+    max_iter: int = 500,
+    tol: float | None = None,
+    anchors: Sequence[int] | np.ndarray | None = None,
+    progress: Callable[[int, float], object] | None = None,
+) -> StmFit:
+    """Fit K topics to `counts` (D, V), with prevalence explained by `design` (D, P).
+
+    Args:
+        counts: Sparse. No row may be empty. A column of zeros gets β = 0.
+        design: Its first column ones. None fits the correlated topic model.
+        match_r: Replicate R's stm: plain EM, its stopping rule, no floor on anchor words.
+        threads: Never changes the result.
+        seed: None for the spectral start, a number for a random one.
+        tol: The relative gain of the bound in an iteration under which the fit stops. 0 runs all
+            `max_iter`.
+        anchors: At least K columns from `find_anchors`, to share that work between fits.
+        progress: Called with each iteration's number, from 1, and bound.
+    """
+    counts = as_training_counts(counts, k)
+    design = as_design(design, counts.shape[0])
+    if tol is None:
+        tol = R_TOLERANCE if match_r else TOLERANCE
+    if max_iter < 1 or not tol >= 0:
+        raise StudyError(
+            f"max_iter is {max_iter} and tol is {tol}, but they must be at least 1 and 0."
+        )
+    has_converged = _r_has_converged if match_r else _has_converged
+    trace: list[float] = []
+    converged = False
+    with block_map(threads) as each:
+        if seed is None:
+            beta = _spectral_start(counts, k, anchors, 0 if match_r else MIN_ANCHOR_SHARE, each)
+        else:
+            beta = _random_start(counts, k, seed)
+        em = Em(counts, design, beta, each)
+        while len(trace) < max_iter and not converged:
+            trace.append(em.plain_iteration() if match_r else em.fast_iteration())
+            converged = tol > 0 and has_converged(trace, tol)
+            if progress:
+                progress(len(trace), trace[-1])
+        beta, gamma = em.beta(), em.gamma()
+        objective, eta, mean_nu = em.final_posterior(beta, design @ gamma)
+        return StmFit(
+            beta=beta,
+            theta=to_theta(eta),
+            objective=objective,
+            iterations=len(trace),
+            converged=converged,
+            trace=np.array(trace),
+            gamma=gamma,
+            sigma=em.sigma,
+            mean_nu=mean_nu,
+            prior_mean=eta.mean(axis=0),
+            prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
+        )
+
+
+def _spectral_start(
+    counts: sparse.csr_array, k: int, anchors: Any, min_share: float, each: BlockMap
+) -> np.ndarray:
+    if anchors is not None and len(anchors) < k:
+        raise StudyError(f"K = {k} needs as many anchors, but {len(anchors)} were given.")
+    q = Cooccurrence(counts, each)
+    return q.topics(q.anchors(k, min_share) if anchors is None else anchors[:k])
+
+
+def _random_start(counts: sparse.csr_array, k: int, seed: int) -> np.ndarray:
+    """The corpus's word frequencies, disturbed anew for each topic."""
+    beta = token_totals(counts) * np.random.default_rng(seed).exponential(size=(k, counts.shape[1]))
+    return beta / beta.sum(axis=1, keepdims=True)
+
+
+def _r_has_converged(trace: list[float], tol: float) -> bool:
+    return len(trace) > 1 and trace[-1] - trace[-2] < tol * abs(trace[-2])
+
+
+def _has_converged(trace: list[float], tol: float) -> bool:
+    """The bound can fall and has plateaus, so its gain is judged over several iterations."""
+    recent = trace[-WINDOW - 1 :]
+    return len(trace) > WINDOW and max(recent) - min(recent) < WINDOW * tol * abs(trace[-1])

@@ -1,0 +1,110 @@
+"""A fit as a folder: `beta.parquet`, `theta.parquet` and `fit.json`."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import fields
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from topicgrid.errors import StudyError
+from topicgrid.models.fit import Fit
+
+FORMAT_VERSION = 1
+
+
+class StoredFit(NamedTuple):
+    fit: Fit
+    tokens: list[str]
+    document_ids: list[str]
+    extra: dict[str, Any]
+
+
+def save_fit(
+    fit: Fit,
+    folder: str | Path,
+    tokens: Iterable[str],
+    document_ids: Iterable[str],
+    extra: dict[str, Any] | None = None,
+) -> None:
+    """Write a fit, with the names of β's columns and θ's rows. `extra` is any JSON object."""
+    beta = _topic_table("token", tokens, fit.beta)
+    theta = _topic_table("document_id", document_ids, fit.theta.T)
+    record: dict[str, Any] = {"format_version": FORMAT_VERSION, "family": fit.family}
+    record |= {name: getattr(fit, name) for name in _json_fields(type(fit))}
+    record["extra"] = extra or {}
+    text = json.dumps(record, default=lambda value: value.tolist(), ensure_ascii=False)
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    pq.write_table(beta, folder / "beta.parquet", use_dictionary=False)
+    pq.write_table(theta, folder / "theta.parquet", use_dictionary=False)
+    (folder / "fit.json").write_text(text + "\n", encoding="utf-8")
+
+
+def load_fit(folder: str | Path) -> StoredFit:
+    """Read what `save_fit` wrote: the fit, its tokens, its document ids and `extra`."""
+    folder = Path(folder)
+    path = folder / "fit.json"
+    if not path.is_file():
+        raise StudyError(f"{folder} holds no fit.json. Give the folder of a fitted model.")
+    record = json.loads(path.read_text(encoding="utf-8"))
+    if record.get("format_version") != FORMAT_VERSION:
+        raise StudyError(
+            f"{path} has format version {record.get('format_version')}, but this topicgrid reads "
+            f"version {FORMAT_VERSION}. Fit the model again."
+        )
+    family = _family(record["family"], path)
+    values = {
+        name: np.array(record[name]) if is_array else record[name]
+        for name, is_array in _json_fields(family).items()
+    }
+    tokens, values["beta"] = _read_topic_table(folder / "beta.parquet")
+    document_ids, theta = _read_topic_table(folder / "theta.parquet")
+    values["theta"] = np.ascontiguousarray(theta.T)
+    return StoredFit(family(**values), tokens, document_ids, record["extra"])
+
+
+def _family(name: str, path: Path) -> type[Fit]:
+    module = f"topicgrid.models.{name}"
+    if name not in Fit.families and name.isidentifier() and find_spec(module):
+        import_module(module)
+    if name not in Fit.families:
+        raise StudyError(f"{path} is of the family {name!r}, which this topicgrid does not have.")
+    return Fit.families[name]
+
+
+def _json_fields(family: type[Fit]) -> dict[str, bool]:
+    """The fields that go in fit.json, and whether each is an array."""
+    return {
+        field.name: field.type in (np.ndarray, "np.ndarray")
+        for field in fields(family)
+        if field.name not in ("beta", "theta")
+    }
+
+
+# Columns go through buffers because `pa.array` and `to_numpy` import pandas, which takes longer
+# than a small fit.
+def _topic_table(key: str, names: Iterable[str], by_topic: np.ndarray) -> pa.Table:
+    encoded = [str(name).encode() for name in names]
+    n = by_topic.shape[1]
+    if len(encoded) != n:
+        raise StudyError(f"The fit needs {n:,} values of {key}, but {len(encoded):,} were given.")
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    columns = {
+        key: pa.StringArray.from_buffers(n, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    }
+    for topic, values in enumerate(by_topic, start=1):
+        buffer = pa.py_buffer(np.ascontiguousarray(values, dtype=np.float64))
+        columns[f"topic_{topic}"] = pa.Array.from_buffers(pa.float64(), n, [None, buffer])
+    return pa.Table.from_arrays(list(columns.values()), list(columns))
+
+
+def _read_topic_table(path: Path) -> tuple[list[str], np.ndarray]:
+    with pq.ParquetFile(path) as file:
+        names, *topics = file.read(use_threads=False).columns
+    return names.to_pylist(), np.stack([np.from_dlpack(t.combine_chunks()) for t in topics])
