@@ -57,6 +57,7 @@ class Documents(NamedTuple):
 class Model(NamedTuple):
     beta: np.ndarray  # (V, K padded), positive
     precision: np.ndarray  # (K padded, K), Σ⁻¹ with a last row and column that make all sums 0
+    plain_steps: int = 0  # how many steps start out as R's do, without a preconditioner
 
 
 class Scratch(NamedTuple):
@@ -258,9 +259,10 @@ def _minimise(
     moving = splat(1)
     value = _evaluate(documents, model, scratch, batch, moving)
     for step in range(max_steps):
+        plain = step < model.plain_steps
         for i in range(k):
             curvature = model.precision[i, i] + 0.5 * (n * theta[i] + expected[i])
-            vectors(scratch.diagonal)[i] = 1 / curvature
+            vectors(scratch.diagonal)[i] = splat(1 if i < k - 1 else 0) if plain else 1 / curvature
         slope, largest = _find_direction(scratch, k, step)
         moving *= slope > TOLERANCE
         if total(moving) == 0:
@@ -269,7 +271,7 @@ def _minimise(
         for i in range(k):
             s[m, i], y[m, i] = 0, gradient[i]
         ceiling = value + 1e-6 * absolute(value)  # single precision cannot see a smaller rise
-        length, changed = moving * minimum(MAX_MOVE / largest, 1), moving
+        length, changed = moving if plain else moving * minimum(MAX_MOVE / largest, 1), moving
         for _ in range(10):
             for i in range(k):
                 move = where(changed, 0 - length * direction[i], s[m, i])
@@ -279,7 +281,7 @@ def _minimise(
             changed *= value > ceiling
             if total(changed) == 0:
                 break
-            length *= 0.3
+            length *= 0.2
         bend = splat(0)
         for i in range(k):
             y[m, i] = gradient[i] - y[m, i]

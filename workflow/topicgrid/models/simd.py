@@ -15,11 +15,13 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+
+intrinsic: Any = extending.intrinsic  # callers do not pass its first argument
 
 # Kernels are handed their memory, so reference counting (an atomic operation for each array in
 # each call) is switched off.

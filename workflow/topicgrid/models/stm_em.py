@@ -36,6 +36,7 @@ FULL_STEPS = 3
 MOMENTUM = 0.0
 FLOOR = 1e-12
 WARM = 3
+PLAIN = 10
 FIRST = 20
 
 
@@ -60,6 +61,7 @@ class Em:
 
     def plain_iteration(self) -> float:
         """One step of EM. Returns the bound before the M-step."""
+        self.model = self.model._replace(plain_steps=PLAIN)
         bound = self._update_prior(FULL_SOLVE)
         self._update_beta(0.0, MIN_BETA)
         return bound
@@ -124,7 +126,7 @@ class Em:
         bound = self._complete(bound)
         self.coefficients, residual_squares = self.regression.fit(cross, squares)
         self.sigma = (nu + residual_squares) / self.n
-        self.model = Model(self.model.beta, pack_precision(self.sigma))
+        self.model = self.model._replace(precision=pack_precision(self.sigma))
         self.each(set_mean, self.blocks)
         return bound
 
