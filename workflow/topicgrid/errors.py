@@ -1,5 +1,24 @@
-"""The one exception that users are meant to see."""
+"""The one exception that users are meant to see, and the wording that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
 
 
 class StudyError(ValueError):
     """A mistake in a study's files or settings. The message names the cause and what to do."""
+
+
+def some(values: Iterable[object], most: int = 5) -> str:
+    """The first few values, quoted, for a message."""
+    first = [repr(str(value)[:60]) for value in islice(values, most + 1)]
+    return ", ".join(first[:most]) + (", …" if len(first) > most else "")
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """A sentence that gives the nearest known name, or else the choices."""
+    names = {option.casefold(): option for option in known}
+    nearest = get_close_matches(str(name).casefold(), names, n=1)
+    if nearest:
+        return f"Did you mean {names[nearest[0]]!r}?"
+    return f"The choices are {some(names.values(), 25)}."

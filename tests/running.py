@@ -1,0 +1,71 @@
+"""Running the workflow as a user does, in a folder of its own."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import yaml
+from inaugural import ROOT
+
+THEMES = {
+    "farm": "wheat barley harvest tractor cattle meadow orchard plough seed dairy pasture grain",
+    "sea": "harbour sailor anchor vessel tide fishing island voyage wave coast cargo mast",
+    "law": "court judge verdict appeal statute lawyer trial witness jury sentence justice crime",
+}
+
+
+def small_corpus(n=150, seed=0):
+    """Texts on three themes. The north talks more of the sea."""
+    rng = np.random.default_rng(seed)
+    words = np.array([theme.split() for theme in THEMES.values()])
+    region = rng.choice(["north", "south"], n)
+    texts = []
+    for place in region:
+        shares = rng.dirichlet([0.3, 0.9 if place == "north" else 0.2, 0.3])
+        drawn = words[rng.choice(3, 40, p=shares), rng.integers(12, size=40)]
+        texts.append(" ".join(f"the {a} of {b}." for a, b in drawn.reshape(-1, 2)))
+    ids = [f"t{i:03}" for i in range(n)]
+    return pd.DataFrame(
+        {"id": ids, "region": region, "year": 1990 + np.arange(n) % 30, "text": texts}
+    )
+
+
+def small_study(**changes):
+    return {
+        "corpus": {"path": "data/texts.csv", "id": "id"},
+        "vocabularies": {"words": {}},
+        "covariates": "~ region",
+        "models": {"stm": {"k": [2, 3]}},
+    } | changes
+
+
+def write_study(folder, study, texts=None):
+    for name in ("config", "data"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    if texts is not None:
+        texts.to_csv(folder / "data" / "texts.csv", index=False)
+    (folder / "config" / "config.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
+
+
+def command(folder, *arguments, cores=2, project=ROOT):
+    snakefile = ["--snakefile", str(project / "Snakefile"), "--directory", str(folder)]
+    return [sys.executable, "-m", "snakemake", *snakefile, *arguments, "--cores", str(cores)]
+
+
+def run(folder, *arguments, fails=False, env=None, **options):
+    """Snakemake's whole output."""
+    done = subprocess.run(
+        command(folder, *arguments, **options), cwd=folder, env=env, capture_output=True, text=True
+    )
+    output = done.stdout + done.stderr
+    assert (done.returncode != 0) == fails, output[-4000:]
+    return output
+
+
+def jobs(output):
+    """The rules that ran, each as often as it did."""
+    return sorted(
+        rule for rule in re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", output) if rule != "all"
+    )

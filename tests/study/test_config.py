@@ -1,0 +1,55 @@
+import pytest
+from inaugural import ROOT
+
+from topicgrid.errors import StudyError
+from topicgrid.study import load_study
+from topicgrid.study.reference import configuration_reference
+
+
+def load(tmp_path, text):
+    path = tmp_path / "mine.yaml"
+    path.write_text("corpus: {path: texts.csv}\n" + text, encoding="utf-8-sig", newline="\r\n")
+    return load_study(path)
+
+
+def test_defaults(tmp_path):
+    study = load(tmp_path, "")
+    assert study.results == "results/mine"
+    assert list(study.vocabularies) == ["compounds", "words"]
+    assert study.models["stm"].prevalence == "~ 1"
+
+
+def test_yaml_words_stay_words(tmp_path):
+    study = load(tmp_path, "vocabularies:\n  2020: {stop_words: no, keep_words: [on, yes]}\n  b:")
+    assert study.vocabularies["2020"].stop_words == ["no"]
+    assert study.vocabularies["2020"].keep_words == ["on", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("documents: {min_word: 3}", "documents: unknown key 'min_word'. Did you mean 'min_words'"),
+        ("vocabularies: {a: {min_documents: 0.05}}", "a.min_documents: 0.05 .* separate keys"),
+        ("vocabularies: {a: {max_document_share: 50}}", "a.max_document_share: .* separate keys"),
+        ("vocabularies: {a: {stop_words: tidytxt}}", "a.stop_words: .* Did you mean 'tidytext'"),
+        ("vocabularies: {a: {stop_words: none.txt}}", "vocabularies.a: there is no file"),
+        ("vocabularies: {a/b: {}}", "vocabularies: the name 'a/b'"),
+        ("documents: {unit: parts}", "documents: `unit: parts` needs `n_chunks`"),
+        ("documents: paragraph", "documents: expected keys"),
+        ("models: {smt: {}}", "models.smt.family: .* Did you mean 'stm'"),
+        ("models: {stm: {k: [1, 5]}}", "models.stm.k: .* 2, not 1"),
+        ("models: {stm: {k: 5}}\nchosen: {k: 6}", "chosen.k: 6 is not in models.stm.k"),
+        ("chosen: {vocabulary: word}", "chosen.vocabulary: .* Did you mean 'words'"),
+        ("covariates: ~ open(x)", "covariates: cannot read"),
+        ("corpus: {path: b.csv}", "line 2: the key 'corpus' is given twice"),
+        ("documents:\n\tunit: text", "line 3"),
+    ],
+)
+def test_a_mistake_names_its_key(tmp_path, text, message):
+    with pytest.raises(StudyError, match=message) as error:
+        load(tmp_path, text)
+    assert "\n" not in str(error.value)
+
+
+def test_the_reference_is_current():
+    assert (ROOT / "config" / "README.md").read_text(encoding="utf-8") == configuration_reference()

@@ -1,0 +1,32 @@
+rule read_texts:
+    input:
+        STUDY.corpus.path,
+    output:
+        texts=f"{CORPUS}/texts.parquet",
+        dropped=f"{CORPUS}/texts_dropped.parquet",
+        flow=f"{CORPUS}/texts_flow.parquet",
+    log:
+        f"{LOGS}/read_texts.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("corpus"),
+        code=code("read_texts"),
+    script:
+        "../scripts/read_texts.py"
+
+
+rule build_documents:
+    input:
+        **rules.read_texts.output,
+    output:
+        **tables(CORPUS, "documents words duplicates dropped flow"),
+    log:
+        f"{LOGS}/build_documents.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("documents", "duplicates"),
+        code=code("build_documents"),
+    script:
+        "../scripts/build_documents.py"

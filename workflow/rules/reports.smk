@@ -1,0 +1,63 @@
+rule report_vocabularies:
+    input:
+        expand(rules.build_vocabulary.output, vocabulary=STUDY.vocabularies),
+        **tables(CORPUS, "documents"),
+    output:
+        **report_files("vocabularies"),
+    log:
+        f"{LOGS}/report_vocabularies.log",
+    conda:
+        ENVIRONMENT
+    params:
+        **notebook("vocabularies", vocabularies=list(STUDY.vocabularies)),
+    script:
+        "../scripts/render_report.py"
+
+
+rule report_selection:
+    input:
+        **rules.choose_models.output,
+    output:
+        **report_files("selection"),
+    log:
+        f"{LOGS}/report_selection.log",
+    conda:
+        ENVIRONMENT
+    params:
+        **notebook("selection"),
+    script:
+        "../scripts/render_report.py"
+
+
+rule report_topics:
+    input:
+        rules.describe_topics.output,
+        rules.fit_model.output.theta,
+    output:
+        **report_files(f"topics/{FIT}"),
+    log:
+        f"{LOGS}/report_topics/{FIT}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        **notebook("topics"),
+    script:
+        "../scripts/render_report.py"
+
+
+rule write_index:
+    input:
+        rules.report_vocabularies.output.page,
+        rules.report_selection.output.page,
+        for_chosen(rules.report_topics.output.page),
+        chosen=rules.choose_models.output.chosen,
+    output:
+        f"{REPORTS}/index.html",
+    log:
+        f"{LOGS}/write_index.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("write_index"),
+    script:
+        "../scripts/write_index.py"

@@ -1,0 +1,37 @@
+rule score_models:
+    input:
+        **tables(VOCABULARY, "counts unfiltered rows"),
+        **tables(CORPUS, "heldout"),
+        fits=lambda wildcards: fits([wildcards.vocabulary]),
+    output:
+        **tables(f"{SELECTION}/by_vocabulary/{{vocabulary}}", "models topics"),
+    log:
+        f"{LOGS}/score_models/{{vocabulary}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=STUDY.selection.model_dump(),
+        # Snakemake does not notice a new order of inputs.
+        order=list(STUDY.models),
+        code=code("score_models"),
+    script:
+        "../scripts/score_models.py"
+
+
+checkpoint choose_models:
+    input:
+        models=expand(rules.score_models.output.models, vocabulary=STUDY.vocabularies),
+        topics=expand(rules.score_models.output.topics, vocabulary=STUDY.vocabularies),
+    output:
+        **tables(SELECTION, "models topics"),
+        chosen=f"{SELECTION}/chosen.json",
+    log:
+        f"{LOGS}/choose_models.log",
+    conda:
+        ENVIRONMENT
+    params:
+        chosen=[chosen.model_dump() for chosen in STUDY.chosen],
+        order=list(STUDY.vocabularies),
+        code=code("choose_models"),
+    script:
+        "../scripts/choose_models.py"

@@ -1,0 +1,18 @@
+rule build_vocabulary:
+    input:
+        **tables(CORPUS, "documents words"),
+        lists=lambda wildcards: STUDY.vocabularies[wildcards.vocabulary].files,
+    output:
+        **tables(VOCABULARY, "counts unfiltered rows columns tokens dropped collocations"),
+        **tables(VOCABULARY, "diagnostics diagnostics_by_ngram removed_words tf_idf_curve"),
+        vocabulary=f"{VOCABULARY}/vocabulary.json",
+        phrases=f"{VOCABULARY}/phrases.txt",
+    log:
+        f"{LOGS}/build_vocabulary/{{vocabulary}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: STUDY.vocabularies[wildcards.vocabulary].model_dump(),
+        code=code("build_vocabulary"),
+    script:
+        "../scripts/build_vocabulary.py"

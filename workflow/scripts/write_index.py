@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from topicgrid.reports.index import write_index
+from topicgrid.storage import read_json
+from topicgrid.study.job import log, start_job
+
+start_job(snakemake)
+write_index(Path(snakemake.output[0]).parent, read_json(snakemake.input.chosen))
+log.info(f"Open {snakemake.output[0]} in a browser.")

@@ -1,0 +1,111 @@
+"""Integer-array tools that the text stages share."""
+
+import numpy as np
+import pyarrow as pa
+from numba import njit
+
+
+@njit(cache=True, inline="always")
+def mix(key: np.uint64) -> np.uint64:
+    """Spread a key's bits evenly (the SplitMix64 finaliser). It is one to one."""
+    key = (key ^ (key >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    key = (key ^ (key >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return key ^ (key >> np.uint64(31))
+
+
+@njit(cache=True, inline="always")
+def _find_slot(slots: np.ndarray, seen: np.ndarray, key: np.uint64) -> int:
+    mask = len(slots) - 1
+    slot = np.int64(mix(key) >> np.uint64(1)) & mask
+    while slots[slot] >= 0 and seen[slots[slot]] != key:
+        slot = (slot + 1) & mask
+    return int(slot)
+
+
+@njit(cache=True, nogil=True)
+def _number_until_full(
+    keys: np.ndarray, ids: np.ndarray, first: np.ndarray, seen: np.ndarray, start: int, n: int
+) -> tuple[int, int]:
+    slots = np.full(2 * len(seen), -1, np.int32)
+    for known in range(n):
+        slots[_find_slot(slots, seen, seen[known])] = known
+    for i in range(start, len(keys)):
+        slot = _find_slot(slots, seen, keys[i])
+        if slots[slot] < 0:
+            if n == len(seen):
+                return i, n
+            slots[slot], seen[n], first[n] = n, keys[i], i
+            n += 1
+        ids[i] = slots[slot]
+    return len(keys), n
+
+
+def number_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number 64-bit keys by first appearance: each key's number, and each number's first index."""
+    ids = np.empty(len(keys), np.int32)
+    first, seen = np.empty(0, np.int64), np.empty(0, np.uint64)
+    done = n = 0
+    while done < len(keys):
+        # The table starts small enough to stay in the processor's cache.
+        more = 3 * n or 1 << min(17, len(keys).bit_length())
+        first = np.concatenate([first, np.empty(more, np.int64)])
+        seen = np.concatenate([seen, np.empty(more, np.uint64)])
+        done, n = _number_until_full(keys.view(np.uint64), ids, first, seen, done, n)
+    return ids, first[:n]
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    """The n + 1 boundaries of consecutive runs of the given n lengths."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def ranks_within(lengths: np.ndarray) -> np.ndarray:
+    """0, 1, … within each run: lengths [2, 3] give [0, 1, 0, 1, 2]."""
+    offsets = offsets_of(lengths)
+    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)
+
+
+@njit(cache=True, nogil=True)
+def take_runs(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """values[starts[0]:ends[0]], values[starts[1]:ends[1]], … joined, without an index array."""
+    taken = np.empty((ends - starts).sum(), values.dtype)
+    n = 0
+    for run in range(len(starts)):
+        for value in values[starts[run] : ends[run]]:
+            taken[n] = value
+            n += 1
+    return taken
+
+
+@njit(cache=True, nogil=True)
+def count_ids(ids: np.ndarray, n: int) -> np.ndarray:
+    """Like bincount, but negative ids are skipped and 32-bit ids are not copied."""
+    counts = np.zeros(n, np.int64)
+    for value in ids:
+        if value >= 0:
+            counts[value] += 1
+    return counts
+
+
+def as_strings(values: object) -> pa.LargeStringArray:
+    """One contiguous Arrow array from a column or a list. Missing values become empty."""
+    strings = pa.array(values, pa.large_string())
+    if isinstance(strings, pa.ChunkedArray):
+        strings = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+    return strings.fill_null("") if strings.null_count else strings
+
+
+def string_bytes(strings: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
+    """The UTF-8 bytes of all the strings, not copied, and the n + 1 offsets into them."""
+    _, offsets, data = strings.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]
+    content = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
+    content.flags.writeable = False  # One array type, so that kernels compile once.
+    return content, bounds - bounds[0]
+
+
+def cut_bytes(content: np.ndarray, offsets: np.ndarray) -> pa.LargeStringArray:
+    """The inverse of `string_bytes`, at any offsets that fall between characters."""
+    return pa.LargeStringArray.from_buffers(
+        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(content)
+    )

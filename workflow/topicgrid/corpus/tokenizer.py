@@ -1,0 +1,174 @@
+"""Texts to words, at Unicode word boundaries.
+
+A corpus has far fewer distinct white-space-delimited pieces than words. So ICU and the spelling
+rules see each distinct piece once, and everything else works on integers.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from icu4py.breakers import WordBreaker
+from numba import njit
+
+from topicgrid.arrays import as_strings, cut_bytes, number_keys, offsets_of, string_bytes, take_runs
+from topicgrid.corpus.words import AFTER_BREAK, IN_LINK, Words
+
+LINK = r"(?i)\b(?:https?://|www\.)[^\s<>\"\p{Z}\p{Han}　-〿＀-･]+"
+SPACE = 32  # Bytes up to this one are white space or control characters.
+
+_FOLDS = str.maketrans(
+    {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+    | dict.fromkeys("’‘ʼ＇", "'")
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"İ": "i"}
+)
+
+
+class _Pieces(NamedTuple):
+    """The words of each distinct piece; piece p has those from offsets[p] to offsets[p + 1]."""
+
+    offsets: np.ndarray
+    ids: np.ndarray
+    flags: np.ndarray
+    starts: np.ndarray  # In bytes from the start of the piece.
+    ends_in_break: np.ndarray
+
+
+def normalize_word(word: str) -> str:
+    """Lower case, composed, with ligatures and curly apostrophes folded."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFC", word).translate(_FOLDS)
+    return word.lower().strip("_")
+
+
+def tokenize(texts: Iterable[str]) -> Words:
+    """The words of each text, in order. Numbers and stop words are words too."""
+    return locate_words(*string_bytes(as_strings(texts)))[0]
+
+
+def locate_words(content: np.ndarray, text_offsets: np.ndarray) -> tuple[Words, np.ndarray]:
+    """Tokenise UTF-8 bytes. Also gives, for each word, the byte at which to cut before it."""
+    keys, starts, piece_offsets = _split_at_spaces(content, text_offsets)
+    pieces, first = number_keys(keys)
+    del keys
+    limits = text_offsets[np.searchsorted(piece_offsets, first, side="right")]
+    begins = starts[first]
+    ends = _piece_ends(content, begins, limits)
+    distinct = cut_bytes(take_runs(content, begins, ends), offsets_of(ends - begins))
+    lexicon, segmented = _segment(distinct)
+    ids, flags, word_starts, offsets = _expand(pieces, starts, piece_offsets, *segmented)
+    return Words(lexicon, ids, flags, offsets), word_starts
+
+
+@njit(cache=True, nogil=True)
+def _split_at_spaces(
+    content: np.ndarray, text_offsets: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each piece's 64-bit FNV-1a hash and first byte, and each text's range of pieces."""
+    most = len(text_offsets) + 1
+    for i in range(len(content)):
+        most += content[i] <= SPACE
+    keys, starts = np.empty(most, np.uint64), np.empty(most, np.int64)
+    piece_offsets = np.zeros(len(text_offsets), np.int64)
+    basis, prime = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+    n = 0
+    for text in range(len(text_offsets) - 1):
+        key, start = basis, text_offsets[text]
+        for i in range(text_offsets[text], text_offsets[text + 1]):
+            # Always store, and advance only after a piece: word ends defeat branch prediction.
+            byte = content[np.uint64(i)]
+            keys[np.uint64(n)], starts[np.uint64(n)] = key, start
+            space = byte <= SPACE
+            n += space & (i > start)
+            key = basis if space else (key ^ np.uint64(byte)) * prime
+            start = i + 1 if space else start
+        keys[n], starts[n] = key, start
+        n += start < text_offsets[text + 1]
+        piece_offsets[text + 1] = n
+    return keys[:n], starts[:n], piece_offsets
+
+
+@njit(cache=True)
+def _piece_ends(content: np.ndarray, starts: np.ndarray, limits: np.ndarray) -> np.ndarray:
+    ends = starts.copy()
+    for piece in range(len(ends)):
+        while ends[piece] < limits[piece] and content[ends[piece]] > SPACE:
+            ends[piece] += 1
+    return ends
+
+
+def _segment(pieces: pa.LargeStringArray) -> tuple[list[str], _Pieces]:
+    # ICU keeps a narrow no-break space inside a word. The thin space has as many bytes.
+    lines = "\n".join([*pieces.to_pylist(), ""]).replace("\u202f", "\u2009")
+    segments = as_strings(list(WordBreaker(lines, "en")))
+    encoded = segments.dictionary_encode()
+    kinds, codes = encoded.dictionary, encoded.indices.to_numpy()
+
+    def matches(pattern: str) -> np.ndarray:
+        return pc.match_substring_regex(kinds, pattern).to_numpy(zero_copy_only=False)
+
+    spelt_as_word = matches(r"[\pL\pN]")
+    is_word, is_end = spelt_as_word[codes], matches(r"^\n$")[codes]
+    joins = matches("^[-‐‑]$")[codes] & np.roll(is_word, 1) & np.roll(is_word, -1)
+    is_break = ~(is_word | is_end | joins | matches(r"^[\pZ\p{Cf}]+$")[codes])
+    # Breaks since the previous word or the start of the piece.
+    stops = is_word | is_end
+    broken = np.diff(np.cumsum(is_break)[stops], prepend=0) > 0
+
+    piece = (np.cumsum(is_end) - is_end)[is_word]
+    offsets = offsets_of(np.bincount(piece, minlength=len(pieces)))
+    byte = string_bytes(segments)[1]
+    starts = byte[:-1][is_word] - np.concatenate([[0], byte[1:][is_end]])[piece]
+    link = pc.find_substring_regex(pieces, f"(?:{LINK})").to_numpy()[piece]
+    flags = broken[is_word[stops]] * AFTER_BREAK + ((link >= 0) & (starts >= link)) * IN_LINK
+    starts[offsets[piece]] = 0  # An opening quote stays with its word.
+
+    numbers: dict[str, int] = {}
+    ids = np.zeros(len(kinds), np.int32)
+    ids[spelt_as_word] = [
+        numbers.setdefault(normalize_word(word), len(numbers))
+        for word in kinds.filter(spelt_as_word).to_pylist()
+    ]
+    return list(numbers), _Pieces(
+        offsets,
+        ids[codes[is_word]],
+        flags.astype(np.uint8),
+        starts,
+        broken[is_end[stops]].astype(np.uint8),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _expand(
+    pieces: np.ndarray,
+    piece_starts: np.ndarray,
+    piece_offsets: np.ndarray,
+    word_offsets: np.ndarray,
+    word_ids: np.ndarray,
+    word_flags: np.ndarray,
+    word_starts: np.ndarray,
+    ends_in_break: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Replace each piece by its words."""
+    total = 0
+    for piece in pieces:
+        total += word_offsets[piece + 1] - word_offsets[piece]
+    ids, flags = np.empty(total, np.int32), np.empty(total, np.uint8)
+    starts, offsets = np.empty(total, np.int64), np.zeros(len(piece_offsets), np.int64)
+    n = 0
+    for text in range(len(offsets) - 1):
+        pending = AFTER_BREAK
+        for i in range(piece_offsets[text], piece_offsets[text + 1]):
+            piece = pieces[i]
+            for word in range(word_offsets[piece], word_offsets[piece + 1]):
+                ids[n], flags[n] = word_ids[word], word_flags[word] | pending
+                starts[n] = piece_starts[i] + word_starts[word]
+                pending = 0
+                n += 1
+            pending |= ends_in_break[piece]
+        offsets[text + 1] = n
+    return ids, flags, starts, offsets

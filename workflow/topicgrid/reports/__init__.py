@@ -1,0 +1,1 @@
+"""Offline HTML: the blocks that notebooks show, and the pages that hold them."""

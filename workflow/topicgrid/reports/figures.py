@@ -1,0 +1,41 @@
+"""Figures in pages. Each is also saved as PNG and PDF."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from topicgrid.reports.blocks import link, tag
+
+DOTS_PER_INCH = 130
+
+
+@dataclass
+class Figures:
+    """Saves into `folder`/figures. A report's main page embeds its pictures, so that it can be
+    sent as one file; pages in a subfolder pass `prefix="../"` and link to theirs."""
+
+    folder: str | Path
+    prefix: str = ""
+
+    def __call__(self, figure: Figure, name: str, caption: str) -> Markup:
+        """Save a figure, and give its block. The caption says how to read it."""
+        path = Path(self.folder, "figures", f"{name}.png")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(path, dpi=DOTS_PER_INCH)
+        figure.set_layout_engine("none")  # Laying out takes longer than drawing.
+        figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
+        stem = f"{self.prefix}figures/{name}"
+        source = quote(f"{stem}.png")
+        if not self.prefix:
+            source = "data:image/png;base64," + b64encode(path.read_bytes()).decode()
+        image = Markup('<img src="{}" alt="{}" width="{:.0f}">')
+        files = link("PNG", f"{stem}.png"), " · ", link("PDF", f"{stem}.pdf")
+        return tag(
+            "figure",
+            image.format(source, caption, 105 * figure.get_figwidth()),
+            tag("figcaption", caption, " ", *files),
+        )

@@ -1,0 +1,46 @@
+"""The way in to every report."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from topicgrid.reports.blocks import bullets, heading, join, link, paragraph
+from topicgrid.reports.pages import write_page
+
+STAGES = {
+    "vocabularies": ("Vocabularies", "what each step of preprocessing removed, and the phrases."),
+    "selection": ("Choosing a model", "every fit's scores, and why this model was chosen."),
+}
+
+
+def model_name(model: dict[str, Any]) -> str:
+    """How reports name a fit."""
+    return f"{model['model']} with {model['k']} topics on {model['vocabulary']}"
+
+
+def write_index(folder: Path, chosen: list[dict[str, Any]]) -> None:
+    """Write `index.html`, and remove the reports of models that are no longer chosen."""
+    places = ["topics/{vocabulary}/{model}/k{k}".format(**model) for model in chosen]
+    for old in folder.glob("topics/*/*/k*"):
+        if old.relative_to(folder).as_posix() not in places:
+            shutil.rmtree(old)
+    for parent in [*folder.glob("topics/*/*/"), *folder.glob("topics/*/")]:
+        if not any(parent.iterdir()):
+            parent.rmdir()
+    models = [
+        join([link(model_name(model), f"{place}/index.html"), ". ", model["reason"]], "")
+        for model, place in zip(chosen, places)
+    ]
+    stages = [
+        join([link(title, f"{name}/index.html"), ": ", content], "")
+        for name, (title, content) in STAGES.items()
+    ]
+    blocks = [
+        heading("Reports", 1),
+        paragraph("Start with the topics. The other reports show the choices behind them."),
+        heading("Topics and findings", 3),
+        bullets(models),
+        heading("How the study got there", 3),
+        bullets(stages, "plain"),
+    ]
+    write_page(folder / "index.html", join(blocks))

@@ -1,0 +1,34 @@
+"""Residual dispersion (Taddy 2012). Well above 1, the topics leave structure unexplained."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from topicgrid.selection.heldout import cell_probabilities
+
+# Two of the sums run over all D × V cells. Past this many, they are estimated from documents
+# that are evenly spaced by length.
+MAX_CELLS = 20_000_000
+
+
+def dispersion(counts: Any, theta: np.ndarray, beta: np.ndarray) -> float:
+    """Pearson's χ² over its degrees of freedom, or NaN where those are not positive."""
+    counts = sparse.csr_matrix(counts)
+    (d, v), k = counts.shape, len(beta)
+    lengths = np.asarray(counts.sum(axis=1), float).ravel()
+    size = min(d, max(MAX_CELLS // v, 500))
+    sample = np.argsort(lengths, kind="stable")[((np.arange(size) + 0.5) * d / size).astype(int)]
+    if_all_zero = n_expected = 0.0
+    for block in np.array_split(sample, max(1, size // 32)):
+        q = np.minimum(theta[block] @ beta, 1 - 1e-12)
+        n_expected += np.count_nonzero(q > 0.01 / lengths[block, None])
+        if_all_zero += lengths[block] @ (q / (1 - q)).sum(axis=1)
+    freedom = n_expected * d / size - v - d * (k - 1) - k * (v - 1)
+    if freedom <= 0:
+        return np.nan
+
+    q = np.clip(cell_probabilities(counts, theta, beta), 1e-300, 1 - 1e-12)
+    expected, x = np.repeat(lengths, np.diff(counts.indptr)) * q, counts.data
+    correction = (x * (x - 2 * expected) / (expected * (1 - q))).sum()
+    return float((if_all_zero * lengths.sum() / lengths[sample].sum() + correction) / freedom)

@@ -1,0 +1,26 @@
+"""JSON and Parquet files as topicgrid writes them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from topicgrid.errors import StudyError
+
+
+def write_json(content: Any, path: str | Path) -> None:
+    """Write UTF-8 JSON."""
+    Path(path).write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
+
+
+def read_json(path: str | Path) -> Any:
+    """Read what `write_json` wrote."""
+    return json.loads(Path(path).read_bytes())
+
+
+def check_version(content: dict[str, Any], newest: int, path: str | Path) -> None:
+    """Refuse a stored file that a later release wrote."""
+    if content.get("format_version") not in range(1, newest + 1):
+        raise StudyError(
+            f"{path} has format version {content.get('format_version')}, and this topicgrid reads "
+            f"versions up to {newest}. Update topicgrid."
+        )

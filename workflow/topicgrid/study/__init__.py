@@ -1,0 +1,5 @@
+"""A whole study: its configuration, its jobs and its result files. Only this knows Snakemake."""
+
+from topicgrid.lazy import lazy_exports
+
+__getattr__ = lazy_exports(__name__, config="Study", loading="load_study")

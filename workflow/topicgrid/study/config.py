@@ -1,0 +1,98 @@
+"""The configuration: the one source of keys, types, defaults and descriptions."""
+
+import re
+from typing import Any, Self
+
+from pydantic import field_validator, model_validator
+
+from topicgrid.corpus.settings import CorpusSettings, DocumentSettings, DuplicateSettings
+from topicgrid.errors import suggest
+from topicgrid.models.formula import Formula
+from topicgrid.models.settings import ModelSettings
+from topicgrid.selection.settings import SelectionSettings
+from topicgrid.settings import OneOrMore, Settings, setting
+from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
+
+# Names become folders and wildcards.
+NAME = r"\w[\w.-]*"
+
+
+class Chosen(Settings):
+    """A model to read."""
+
+    vocabulary: str | None = setting(None, "Default: the first listed.")
+    model: str | None = setting(None, "Default: the first listed.")
+    k: int | None = setting(None, "Default: picked from the frontier.", ge=2)
+
+
+def _default_vocabularies() -> dict[str, VocabularySettings]:
+    return {
+        "compounds": VocabularySettings(phrases=PhraseSettings()),
+        "words": VocabularySettings(),
+    }
+
+
+class Study(Settings):
+    """Only `corpus.path` is required. Paths are relative to the folder that Snakemake runs in."""
+
+    results: str = setting(
+        "results", "The folder for all output. Default for another file, NAME.yaml: `results/NAME`."
+    )
+    corpus: CorpusSettings = setting(..., "The texts.")
+    duplicates: DuplicateSettings = setting(DuplicateSettings, "Copies.")
+    documents: DocumentSettings = setting(DocumentSettings, "The unit of analysis.")
+    vocabularies: dict[str, VocabularySettings] = setting(
+        _default_vocabularies, "By name. Default: `compounds`, with phrases, and `words`."
+    )
+    covariates: Formula = setting("~ 1", "The default formula of STM fits and of effects.")
+    models: dict[str, ModelSettings] = setting(
+        lambda: {"stm": ModelSettings()}, "By name. Default: `stm`."
+    )
+    selection: SelectionSettings = setting(SelectionSettings, "Scores.")
+    chosen: OneOrMore[Chosen] = setting(list, "The models to read. Default: one from the frontier.")
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _family_from_name(cls, models: Any) -> Any:
+        if not isinstance(models, dict):
+            return models
+        return {
+            str(name): {"family": name, **(given or {})}
+            if isinstance(given, dict | None)
+            else given
+            for name, given in models.items()
+        }
+
+    @field_validator("vocabularies", "models")
+    @classmethod
+    def _names_are_folders(cls, named: dict[str, Any]) -> dict[str, Any]:
+        if not named:
+            raise ValueError("list at least one, or leave the key out.")
+        for name in named:
+            if not re.fullmatch(NAME, name):
+                raise ValueError(f"the name {name!r} may hold only letters, digits, _, - and dots.")
+        if len({name.casefold() for name in named}) < len(named):
+            raise ValueError("two names differ only by case, and would share a folder.")
+        return named
+
+    @model_validator(mode="after")
+    def _resolve(self) -> Self:
+        for name, model in self.models.items():
+            if model.family == "stm":
+                model.prevalence = model.prevalence or self.covariates
+            elif model.prevalence or model.match_r:
+                raise ValueError(f"models.{name}: `prevalence` and `match_r` are for STM only.")
+        self.chosen = self.chosen or [Chosen()]
+        for chosen in self.chosen:
+            _one_of(chosen.vocabulary, self.vocabularies, "vocabulary")
+            name = _one_of(chosen.model, self.models, "model")
+            ks = self.models[name].k
+            if chosen.k and ks and chosen.k not in ks:
+                raise ValueError(f"chosen.k: {chosen.k} is not in models.{name}.k, {ks}.")
+        return self
+
+
+def _one_of(name: str | None, named: dict[str, Any], key: str) -> str:
+    if name is not None and name not in named:
+        raise ValueError(f"chosen.{key}: there is no {key} {name!r}. {suggest(name, named)}")
+    return name or next(iter(named))

@@ -1,0 +1,73 @@
+"""A topic's top words, by four measures."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from topicgrid.selection.word_scores import frex, top_indices, topic_shares
+
+MEASURES = ("prob", "frex", "score", "lift")
+
+
+def term_scores(beta: np.ndarray, corpus_counts: np.ndarray, measure: str) -> np.ndarray:
+    """(K, V) under `prob`, `frex`, `score` or `lift`."""
+    if measure == "frex":
+        return frex(beta, _shrink(topic_shares(beta), corpus_counts), 0.5)
+    if measure == "lift":
+        return beta * corpus_counts.sum() / np.maximum(corpus_counts, 1)
+    if measure == "score":
+        with np.errstate(divide="ignore"):
+            logs = np.maximum(np.log(beta), -1000)
+        return beta * (logs - logs.mean(axis=0))
+    return {"prob": beta}[measure]
+
+
+def _shrink(shares: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """James-Stein shrinkage: a rare word's apparent exclusivity is mostly chance."""
+    even = 1 / len(shares)
+    spread = (counts - 1) * ((shares - even) ** 2).sum(axis=0)
+    weight = np.ones(len(counts))
+    np.divide((shares * (1 - shares)).sum(axis=0), spread, out=weight, where=spread > 0)
+    return shares + np.clip(weight, 0, 1) * (even - shares)
+
+
+def topic_terms(
+    beta: np.ndarray,
+    tokens: Sequence[str],
+    corpus_counts: np.ndarray,
+    n: int = 20,
+    measures: Iterable[str] = MEASURES,
+) -> pd.DataFrame:
+    """`topic`, `measure`, `rank`, `token`, the measure's `value` and the token's `probability`."""
+    tables = []
+    for measure in measures:
+        scores = term_scores(beta, corpus_counts, measure)
+        top = top_indices(scores, n)
+        topic, rank = np.indices(top.shape).reshape(2, -1)
+        table = {
+            "topic": topic + 1,
+            "measure": measure,
+            "rank": rank + 1,
+            "token": np.asarray(tokens, object)[top.ravel()],
+            "value": scores[topic, top.ravel()],
+            "probability": beta[topic, top.ravel()],
+        }
+        tables.append(pd.DataFrame(table))
+    return pd.concat(tables).sort_values("topic", kind="stable", ignore_index=True)
+
+
+def top_words(terms: pd.DataFrame, measure: str = "frex", n: int = 3) -> pd.Series:
+    """Each topic's first n words as one string, by topic: its automatic label."""
+    top = terms[terms["measure"] == measure].groupby("topic").head(n)
+    return top.groupby("topic")["token"].agg(", ".join)
+
+
+def topic_word_mass(beta: np.ndarray, tokens: Sequence[str], pattern: str) -> pd.DataFrame:
+    """`topic`, the `mass` of β on tokens that match a regular expression, and the top `words`."""
+    matching = [i for i, token in enumerate(tokens) if re.search(pattern, token)]
+    part = beta[:, matching]
+    words = [", ".join(tokens[matching[i]] for i in np.argsort(-row)[:4]) for row in part]
+    table = pd.DataFrame({"topic": np.arange(len(beta)) + 1, "mass": part.sum(1), "words": words})
+    return table.sort_values("mass", ascending=False, kind="stable", ignore_index=True)

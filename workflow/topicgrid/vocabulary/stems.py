@@ -1,0 +1,23 @@
+"""Stems and dictionary forms."""
+
+from collections.abc import Sequence
+
+
+def reduce_words(words: Sequence[str], method: str, language: str) -> list[str]:
+    """Each word's Snowball `stem` or its `lemma`. Words of a language without one are unchanged."""
+    # Imported here, because most studies need neither.
+    if method == "stem":
+        import Stemmer
+
+        try:
+            return Stemmer.Stemmer(language, maxCacheSize=0).stemWords(words)
+        except KeyError:
+            return list(words)
+
+    from simplemma import lemmatize
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    language = {"no": "nb"}.get(language, language)
+    if language not in SUPPORTED_LANGUAGES:
+        return list(words)
+    return [word and lemmatize(word, language).lower() for word in words]

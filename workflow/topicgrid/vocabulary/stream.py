@@ -1,0 +1,120 @@
+"""Word positions, each marked as a token, a stop word or neither."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from topicgrid.arrays import as_strings, count_ids
+from topicgrid.corpus.words import AFTER_BREAK, Words
+from topicgrid.vocabulary.settings import VocabularySettings
+from topicgrid.vocabulary.stems import reduce_words
+from topicgrid.vocabulary.stop_words import EVERY_LANGUAGE, as_words
+
+# A position's role. Those after TOKEN are named by the step that removes the word.
+TOKEN, STOP_WORD, NOT_LETTERS, TOO_SHORT, DELETED = range(5)
+STEPS = {
+    STOP_WORD: "stop_words",
+    NOT_LETTERS: "digits_and_symbols",
+    TOO_SHORT: "min_nchar",
+    DELETED: "deletion_files",
+}
+
+
+@dataclass(frozen=True)
+class Stream:
+    """words: as they are counted, so perhaps stemmed or joined into compounds.
+
+    written: (N,) ids before stemming, in the same lexicon. roles: (N,).
+    continues: (N,) whether a word may be joined to the one before.
+    sizes: for each entry of the lexicon, the number of words in it.
+    """
+
+    words: Words
+    written: np.ndarray
+    roles: np.ndarray
+    continues: np.ndarray
+    sizes: np.ndarray
+
+    def tokens_or(self, stop_words: list[str]) -> np.ndarray:
+        """A mask of the positions that hold a token or one of `stop_words`, which may be `all`."""
+        allowed = self.roles == TOKEN
+        if stop_words == ["all"]:
+            allowed |= self.roles == STOP_WORD
+        elif stop_words:
+            listed = _is_in(as_strings(self.words.lexicon), sorted(as_words(stop_words)))
+            allowed |= listed[self.words.ids]
+        return allowed
+
+    def count_words(self, entries: np.ndarray | bool = True) -> np.ndarray:
+        """Each document's words in tokens, perhaps only those of a mask of the lexicon."""
+        sizes = (self.sizes * entries)[self.words.ids]
+        return self.words.sum_by_document(sizes * (self.roles == TOKEN))
+
+    def removed_words(self) -> pd.DataFrame:
+        """`token`, `count`, `removed_by` for the words that are not tokens."""
+        lexicon = pd.Series(self.words.lexicon, dtype="str")
+        cells = self.words.ids * np.int32(len(STEPS) + 1) + self.roles
+        counts = count_ids(cells, len(lexicon) * (len(STEPS) + 1)).reshape(-1, len(STEPS) + 1)
+        table = pd.concat(
+            pd.DataFrame({"token": lexicon, "count": counts[:, role], "removed_by": step})
+            for role, step in STEPS.items()
+        )
+        return table[table["count"] > 0].sort_values(["count", "token"], ascending=[False, True])
+
+
+def mark_words(
+    words: Words,
+    languages: np.ndarray,
+    settings: VocabularySettings,
+    stop_words: dict[str, list[str]],
+) -> Stream:
+    """Apply the token rules. `languages` has one code a document."""
+    lexicon = as_strings(words.lexicon)
+    letter = r"[\pL\pM\p{Nd}]" if settings.digits else r"[\pL\pM]"
+    is_spelt = _matches(lexicon, rf"^{letter}+(?:['_·\x{{200c}}\x{{200d}}]+{letter}+)*$")
+    is_long = pc.utf8_length(lexicon).to_numpy() >= settings.min_nchar
+    is_long |= _matches(lexicon, r"\p{Han}") | _is_in(
+        lexicon, sorted(as_words(settings.keep_words))
+    )
+    by_word = np.select(
+        [
+            _is_in(lexicon, stop_words[EVERY_LANGUAGE]),
+            ~(is_spelt & _matches(lexicon, r"\pL")),
+            ~is_long,
+        ],
+        [STOP_WORD, NOT_LETTERS, TOO_SHORT],
+        TOKEN,
+    ).astype(np.uint8)
+
+    roles, counted = np.empty(len(words.ids), np.uint8), words
+    for language in sorted(set(languages)):
+        own = by_word.copy()
+        own[_is_in(lexicon, stop_words.get(language, []))] = STOP_WORD
+        positions = words.positions_of(languages == language)
+        if positions is None:
+            roles = own[words.ids]
+        else:
+            roles[positions] = own[words.ids[positions]]
+        if settings.normalize != "none":
+            tokens = roles == TOKEN if positions is None else positions & (roles == TOKEN)
+            reduce = partial(reduce_words, method=settings.normalize, language=language)
+            counted = counted.respell(reduce, tokens)
+
+    if settings.cross_punctuation:
+        continues = np.ones(len(roles), bool)
+    else:
+        continues = words.flags & AFTER_BREAK == 0
+    continues[words.offsets[words.offsets < len(roles)]] = False
+    return Stream(counted, words.ids, roles, continues, np.ones(len(counted.lexicon), np.int16))
+
+
+def _matches(lexicon: pa.Array, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(lexicon, pattern).to_numpy(zero_copy_only=False)
+
+
+def _is_in(lexicon: pa.Array, listed: list[str]) -> np.ndarray:
+    return pc.is_in(lexicon, as_strings(listed)).to_numpy(zero_copy_only=False)
