@@ -7,7 +7,7 @@ from scipy import sparse
 
 from topicgrid.errors import StudyError
 
-MAX_TOPICS = 1000
+MAX_TOPICS = 500
 
 
 def as_counts(counts: Any, n_tokens: int | None = None) -> sparse.csr_array:

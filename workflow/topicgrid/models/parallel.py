@@ -31,8 +31,13 @@ def block_map(threads: int) -> Iterator[BlockMap]:
     if threads < 1:
         raise StudyError(f"threads is {threads}, but must be 1 or more.")
     with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
-        apply: Any = map if threads == 1 else pool.map
-        yield lambda function, blocks: list(apply(function, blocks))
+
+        def each(function: Callable[[Any], Any], blocks: Iterable[Any]) -> list[Any]:
+            blocks = list(blocks)
+            apply: Any = pool.map if min(threads, len(blocks)) > 1 else map
+            return list(apply(function, blocks))
+
+        yield each
 
 
 def split_evenly(cumulative_work: np.ndarray, n_blocks: int) -> list[slice]:

@@ -72,8 +72,8 @@ class Block:
         self.batches = (0, size // WIDTH)
 
     def restart(self, mu: np.ndarray) -> None:
-        """Set the prior mean, and start η there."""
-        self.mu[:] = self.eta[:] = mu
+        """Set the prior mean, and start with all topics equal, so that none is shut out."""
+        self.mu[:], self.eta[:] = mu, 0
 
     def improve(self, model: Model, max_steps: int, usage: np.ndarray = _NO_USAGE) -> float:
         """Move η towards the modes, without ν. Returns the sum of −f."""
@@ -113,5 +113,7 @@ def runs(n: int, length: int) -> Iterator[slice]:
 def split_documents(counts: sparse.csr_array, k: int) -> list[slice]:
     """The blocks of a fit. Each sums into its own (V, K) array, so each must be worth one."""
     work = counts.indptr + np.arange(counts.shape[0] + 1) * (k // 2)
+    if work[-1] < 50_000:  # a pass takes about as long as waking a thread
+        return [slice(0, counts.shape[0])]
     worth = int(work[-1]) // (32 * counts.shape[1])
     return split_evenly(work, min(2 ** max(worth.bit_length() - 1, 1), 32))

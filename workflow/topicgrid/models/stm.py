@@ -27,11 +27,11 @@ from topicgrid.models.posterior import (
 )
 from topicgrid.models.prevalence import as_design
 from topicgrid.models.spectral import MIN_ANCHOR_SHARE, Cooccurrence
-from topicgrid.models.stm_em import Em
+from topicgrid.models.stm_em import AcceleratedEm, Em
 
 R_TOLERANCE = 1e-5
-TOLERANCE = 1e-5
-WINDOW = 5
+TOLERANCE = 3e-5
+WINDOW = 10
 
 
 @dataclass(eq=False, repr=False)
@@ -134,9 +134,9 @@ def fit_stm(
             beta = _spectral_start(counts, k, anchors, 0 if match_r else MIN_ANCHOR_SHARE, each)
         else:
             beta = _random_start(counts, k, seed)
-        em = Em(counts, design, beta, each)
+        em = (Em if match_r else AcceleratedEm)(counts, design, beta, each)
         while len(trace) < max_iter and not converged:
-            trace.append(em.plain_iteration() if match_r else em.fast_iteration())
+            trace.append(em.iterate())
             converged = tol > 0 and has_converged(trace, tol)
             if progress:
                 progress(len(trace), trace[-1])
@@ -150,7 +150,7 @@ def fit_stm(
             converged=converged,
             trace=np.array(trace),
             gamma=gamma,
-            sigma=em.sigma,
+            sigma=em.prior.sigma,
             mean_nu=mean_nu,
             prior_mean=eta.mean(axis=0),
             prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
