@@ -33,8 +33,8 @@ def test_the_hash_covers_every_import(entry):
 
 def test_imports_run_one_way():
     def layer(path):
-        return LAYERS.index(path.parent.name) if path.parent.name in LAYERS else -1
+        top = path.relative_to(LIBRARY).parts[0]
+        return LAYERS.index(top) if top in LAYERS else -1
 
-    for path in LIBRARY.glob("*/**/*.py"):
-        rank = LAYERS.index(path.relative_to(LIBRARY).parts[0])
-        assert [module for module in imported(path) if layer(module) > rank] == [], path
+    for path in LIBRARY.glob("**/*.py"):
+        assert [module for module in imported(path) if layer(module) > layer(path)] == [], path

@@ -1,6 +1,6 @@
 from topicgrid.corpus.ledger import Ledger
+from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.reading import read_texts
-from topicgrid.corpus.settings import CorpusSettings
 from topicgrid.study.job import start_job
 
 start_job(snakemake)

@@ -8,8 +8,8 @@ __getattr__ = lazy_exports(
     documents="Corpus build_documents",
     duplicates="find_duplicate_texts",
     ledger="Ledger",
-    reading="read_texts",
-    settings="CorpusSettings DocumentSettings DuplicateSettings",
+    reading="CorpusSettings read_texts",
+    settings="DocumentSettings DuplicateSettings",
     tokenizer="tokenize",
     words="Words read_words write_words",
 )

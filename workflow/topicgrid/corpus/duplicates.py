@@ -117,7 +117,7 @@ def _most_overlapping(
             if key in owners:
                 shared[owners[key]] += 1
         if 2 * shared.sum() > len(keys) and offsets[piece + 1] > offsets[piece]:
-            c = shared.argmax()
+            c = int(shared.argmax())
             nearest[p], jaccard[p] = candidates[c], shared[c] / (len(keys) + sizes[c] - shared[c])
     return nearest, jaccard
 

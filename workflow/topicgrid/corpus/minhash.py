@@ -118,7 +118,7 @@ def _link(
                 neighbour = previous[band, neighbour]
                 if neighbour < 0:
                     break
-                for other in (twins[neighbour], np.int64(neighbour)):
+                for other in (twins[neighbour], int(neighbour)):
                     if visited[other] == t:
                         continue
                     visited[other] = t

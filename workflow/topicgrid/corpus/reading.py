@@ -4,7 +4,7 @@ import pandas as pd
 
 from topicgrid.corpus.columns import find_column, stored_name
 from topicgrid.corpus.ledger import Ledger
-from topicgrid.corpus.settings import CorpusSettings
+from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.errors import StudyError, some
 
 

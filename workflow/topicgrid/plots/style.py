@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from math import ceil
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -40,7 +41,7 @@ def _use_style() -> None:
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.formatter.useoffset": False,
-            "axes.prop_cycle": mpl.cycler(color=COLOURS),
+            "axes.prop_cycle": f"cycler(color={COLOURS})",
             "legend.frameon": False,
         }
     )
@@ -64,7 +65,7 @@ def panels(
     return figure, axes[:n]
 
 
-def series_style(i: int) -> dict[str, str]:
+def series_style(i: int) -> dict[str, Any]:
     """A colour and marker for the i-th series, so that colour is never the only sign."""
     return {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
 

@@ -21,7 +21,7 @@ def show(*blocks: object) -> None:
 
 def join(blocks: Iterable[object], separator: str = "\n") -> Markup:
     """Blocks one after another."""
-    return escape(separator).join(blocks)
+    return escape(separator).join(map(escape, blocks))
 
 
 def tag(name: str, *content: object, **attributes: object) -> Markup:

@@ -41,7 +41,8 @@ def score_models(
     settings = settings or SelectionSettings()
     fitted = Cooccurrence(counts)
     before_filters = fitted if unfiltered is None else Cooccurrence(unfiltered)
-    rows, topic_tables, totals = [], [], {}
+    rows: list[dict[str, Any]] = []
+    topic_tables, totals = [], {}
     for model, fit, others, without_heldout in candidates:
         name = {"model": model, "k": len(fit.beta)}
         topics = pd.DataFrame(

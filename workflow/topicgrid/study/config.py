@@ -5,7 +5,8 @@ from typing import Any, Self
 
 from pydantic import field_validator, model_validator
 
-from topicgrid.corpus.settings import CorpusSettings, DocumentSettings, DuplicateSettings
+from topicgrid.corpus.readers.settings import CorpusSettings
+from topicgrid.corpus.settings import DocumentSettings, DuplicateSettings
 from topicgrid.errors import suggest
 from topicgrid.models.formula import Formula
 from topicgrid.models.settings import ModelSettings

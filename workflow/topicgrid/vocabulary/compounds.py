@@ -84,7 +84,7 @@ def _build_trie(
         words = parts[offsets[phrase] : offsets[phrase + 1]]
         if words.min() < 0:
             continue
-        node = np.int64(words[0])
+        node = int(np.int64(words[0]))
         for word in words[1:]:
             goes_on[node] = True
             slot = _edge_slot(edges, node << 32 | word)
@@ -102,7 +102,7 @@ def _walk_trie(
     n_words = len(ends) - len(edges)
     found = []
     for start in range(len(ids)):
-        node, i = np.int64(ids[start]), start + 1
+        node, i = int(np.int64(ids[start])), start + 1
         while True:
             if ends[node] >= 0:
                 found.append((start, np.int64(ends[node])))

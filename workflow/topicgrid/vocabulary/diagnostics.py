@@ -20,7 +20,8 @@ class Trail:
         self.tokens = counts.tokens.assign(
             count=counts.corpus_count, n_documents=counts.n_documents
         )
-        self.emptied_by = np.where(counts.lengths == 0, "stop_words", None)
+        self.emptied_by = np.full(len(counts.lengths), None)
+        self.emptied_by[counts.lengths == 0] = "stop_words"
         self._removed_by = np.full(len(counts.tokens), None)
         self._is_short, self._is_long = _extreme_quarters(counts.lengths)
         self._steps: list[dict[str, Any]] = []

@@ -21,7 +21,7 @@ def filter_tokens(
     counts: TokenCounts, settings: VocabularySettings
 ) -> Iterator[tuple[str, float, TokenCounts]]:
     """For each filter on whole tokens that is set: its key, its value and what it leaves."""
-    total = np.count_nonzero(counts.lengths)
+    total = int(np.count_nonzero(counts.lengths))
     usual = max(2, min(5, total // 100), total // 20_000)
     limits = settings.model_dump() | {"min_documents": settings.min_documents or usual}
     tests = {
@@ -79,7 +79,7 @@ class RowFilter:
     metric: Metric
     weights: np.ndarray
     thresholds: np.ndarray | None
-    quantile: float | None = None
+    quantile: float = 0.0
 
     def apply(self, counts: TokenCounts) -> TokenCounts:
         """Filter counts that have the tokens from which this was learnt."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -84,12 +84,14 @@ class Vocabulary:
             content["stop_words"],
             pd.DataFrame(content["phrases"]),
             tokens[["token", "ngram"]],
-            [
-                RowFilter(**{k: np.array(v) if isinstance(v, list) else v for k, v in kept.items()})
-                for kept in content["row_filters"]
-            ],
+            [_row_filter(**stored) for stored in content["row_filters"]],
             tokens["is_kept"].to_numpy(),
         )
+
+
+def _row_filter(weights: list[float], thresholds: list[float] | None, **rest: Any) -> RowFilter:
+    by_size = None if thresholds is None else np.array(thresholds)
+    return RowFilter(weights=np.array(weights), thresholds=by_size, **rest)
 
 
 def start_trail(stream: Stream, settings: VocabularySettings) -> Trail:
