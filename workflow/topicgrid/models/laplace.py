@@ -129,10 +129,12 @@ def e_step(
 
 
 @inlined
-def _word_range(documents: Documents, batch: int, d: int) -> tuple[int, int, int]:
-    """Where a document's words start and stop, and where its batch's start."""
+def _words_of(documents: Documents, scratch: Scratch, batch: int, d: int) -> Any:
+    """The words of a batch's document d, their counts, and their place in `probabilities`."""
     first = batch * WIDTH
-    return documents.starts[first + d], documents.starts[first + d + 1], documents.starts[first]
+    start, stop = documents.starts[first + d], documents.starts[first + d + 1]
+    probabilities = scratch.probabilities[start - documents.starts[first] :]
+    return documents.words[start:stop], documents.counts[start:], probabilities
 
 
 @subroutine
@@ -145,9 +147,7 @@ def _sum_words(
     for d in range(WIDTH):
         if not lane(changed, d):
             continue
-        start, stop, offset = _word_range(documents, batch, d)
-        words, counts = documents.words[start:stop], documents.counts[start:stop]
-        p = scratch.probabilities[start - offset :]
+        words, counts, p = _words_of(documents, scratch, batch, d)
         for c in range(chunks):
             sums[WIDTH * c + d] = 0
         for quad in range(len(words) // 4):
@@ -159,28 +159,19 @@ def _sum_words(
                 dots = add_four(dots, share, beta[w, c], beta[x, c], beta[y, c], beta[z, c])
             pw, px, py, pz = total(dots[0]), total(dots[1]), total(dots[2]), total(dots[3])
             p[i], p[i + 1], p[i + 2], p[i + 3] = pw, px, py, pz
-            rw, rx, ry, rz = (
-                counts[i] / pw,
-                counts[i + 1] / px,
-                counts[i + 2] / py,
-                counts[i + 3] / pz,
-            )
+            rw, rx = counts[i] / pw, counts[i + 1] / px
+            ry, rz = counts[i + 2] / py, counts[i + 3] / pz
             for c in range(chunks):
-                sums[WIDTH * c + d] += (
-                    rw * beta[w, c] + rx * beta[x, c] + ry * beta[y, c] + rz * beta[z, c]
-                )
+                four = rw * beta[w, c] + rx * beta[x, c] + ry * beta[y, c] + rz * beta[z, c]
+                sums[WIDTH * c + d] += four
     for d in range(WIDTH):
         if not lane(changed, d):
             continue
-        start, stop, offset = _word_range(documents, batch, d)
-        count, probability = (
-            vectors(documents.counts[start:]),
-            vectors(scratch.probabilities[start - offset :]),
-        )
+        words, counts, p = _words_of(documents, scratch, batch, d)
         likelihood = splat(0)
-        for j in range((stop - start + WIDTH - 1) // WIDTH):
-            inside = lane_numbers() < stop - start - WIDTH * j
-            likelihood += where(inside, count[j] * log(probability[j]), 0)
+        for j in range((len(words) + WIDTH - 1) // WIDTH):
+            inside = lane_numbers() < len(words) - WIDTH * j
+            likelihood += where(inside, vectors(counts)[j] * log(vectors(p)[j]), 0)
         scratch.likelihoods[d] = total(likelihood)
 
 
@@ -295,9 +286,7 @@ def _minimise(
 def _add_usage(documents: Documents, scratch: Scratch, batch: int, usage: np.ndarray) -> None:
     out, theta = vectors(usage), vectors(scratch.theta_by_document)
     for d in range(WIDTH):
-        start, stop, offset = _word_range(documents, batch, d)
-        words, counts = documents.words[start:stop], documents.counts[start:stop]
-        p = scratch.probabilities[start - offset :]
+        words, counts, p = _words_of(documents, scratch, batch, d)
         for c in range(usage.shape[1] // WIDTH):
             share = theta[WIDTH * c + d]
             for i in range(len(words)):
@@ -333,15 +322,13 @@ def _fill_hessian(documents: Documents, model: Model, scratch: Scratch, batch: i
         for b in range((a // WIDTH + 1) * WIDTH):
             hessian[a, b] = 0
     for d in range(WIDTH):
-        start, stop, offset = _word_range(documents, batch, d)
-        for first in range(start, stop, WORDS_AT_ONCE):
-            n_words = min(WORDS_AT_ONCE, stop - first)
-            words, counts = documents.words[first:], documents.counts[first:]
-            p = scratch.probabilities[first - offset :]
+        words, counts, p = _words_of(documents, scratch, batch, d)
+        for first in range(0, len(words), WORDS_AT_ONCE):
+            n_words = min(WORDS_AT_ONCE, len(words) - first)
             for i in range(n_words):
-                scale = np.sqrt(counts[i]) / p[i]
+                w, scale = words[first + i], np.sqrt(counts[first + i]) / p[first + i]
                 for c in range(model.beta.shape[1] // WIDTH):
-                    phi[i, c] = scale * shares[WIDTH * c + d] * beta[words[i], c]
+                    phi[i, c] = scale * shares[WIDTH * c + d] * beta[w, c]
             _add_outer_products(scratch.phi, n_words, k, hessian, d)
     for a in range(k - 1):
         for c in range(0, a + 1, WIDTH):
@@ -369,7 +356,7 @@ def _add_nu(documents: Documents, model: Model, scratch: Scratch, batch: int) ->
             for b in range(k - 1):
                 if b != a:
                     others += absolute(hessian[max(a, b), min(a, b)])
-            raised = maximum(hessian[a, a], maximum(1.001 * others, model.precision[a, a]))
+            raised = maximum(hessian[a, a], 1.00001 * others + model.precision[a, a])
             hessian[a, a] = where(definite, hessian[a, a], raised)
         log_determinant, definite = cholesky(hessian, size)
     present = vectors(documents.present)[batch]

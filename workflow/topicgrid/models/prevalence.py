@@ -37,9 +37,11 @@ class Regression:
         self.n = len(design)
         self.centre = design[:, 1:].mean(axis=0)
         centred = design[:, 1:] - self.centre
-        spread, axes = np.linalg.eigh(centred.T @ centred)
-        self.spread, self.axes = np.maximum(spread, 0), np.ascontiguousarray(axes)
-        self.scores = np.column_stack([design[:, 0], centred @ axes])  # (D, P)
+        # With the largest columns first, the SVD keeps a dummy's axis beside a timestamp's.
+        order = np.argsort(-np.linalg.norm(centred, axis=0), kind="stable")
+        left, values, right = np.linalg.svd(centred[:, order], full_matrices=False)
+        self.spread, self.axes = values**2, right.T[np.argsort(order)]
+        self.scores = np.column_stack([design[:, 0], left * values])  # (D, P)
 
     def fit(self, cross: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Coefficients (P, K − 1) on `scores` and RᵀR of the residuals, from scoresᵀη and ηᵀη."""

@@ -25,17 +25,11 @@ intrinsic: Any = extending.intrinsic  # callers do not pass its first argument
 
 # Kernels are handed their memory, so reference counting (an atomic operation for each array in
 # each call) is switched off.
-kernel: Any = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-inlined: Any = njit(
-    error_model="numpy",
-    _nrt=False,
-    forceinline=True,
-    no_cpython_wrapper=True,
-    no_cfunc_wrapper=True,
-)
-subroutine: Any = njit(
-    error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)  # called from Python
+subroutine: Any = njit(**_INNER)  # called from kernels only
+inlined: Any = njit(forceinline=True, **_INNER)
 
 
 def padded(n: int, multiple: int = WIDTH) -> int:

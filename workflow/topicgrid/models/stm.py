@@ -30,8 +30,9 @@ from topicgrid.models.spectral import MIN_ANCHOR_SHARE, Cooccurrence
 from topicgrid.models.stm_em import AcceleratedEm, Em
 
 R_TOLERANCE = 1e-5
-TOLERANCE = 3e-5
-WINDOW = 10
+TOLERANCE = 6e-5
+WINDOW = 10  # iterations
+SMALL_CORPUS = 300_000  # tokens
 
 
 @dataclass(eq=False, repr=False)
@@ -75,10 +76,20 @@ class StmFit(Fit, family="stm"):
         """
         counts = as_counts(counts, self.beta.shape[1])
         n, k = counts.shape[0], len(self.beta)
-        means = np.broadcast_to(self.prior_mean if mean is None else mean, (n, k - 1))
+        mean = self.prior_mean if mean is None else np.asarray(mean)
+        covariance = self.prior_covariance if covariance is None else np.asarray(covariance)
+        if (
+            mean.shape not in ((k - 1,), (n, k - 1))
+            or covariance.shape != (k - 1, k - 1)
+            or not np.linalg.eigvalsh(covariance)[0] > 0
+        ):
+            raise StudyError(
+                f"The prior needs a mean and a positive definite covariance in {k - 1} dimensions. "
+                f"Their shapes are {mean.shape} and {covariance.shape}."
+            )
+        means = np.broadcast_to(mean, (n, k - 1))
         with block_map(threads):
-            precision = pack_precision(self.prior_covariance if covariance is None else covariance)
-        model = Model(pack_beta(self.beta), precision)
+            model = Model(pack_beta(self.beta), pack_precision(covariance))
 
         def solve(rows: slice) -> Posterior:
             block = Block(counts, rows, k)
@@ -113,15 +124,16 @@ def fit_stm(
         match_r: Replicate R's stm: plain EM, its stopping rule, no floor on anchor words.
         threads: Never changes the result.
         seed: None for the spectral start, a number for a random one.
-        tol: The relative gain of the bound in an iteration under which the fit stops. 0 runs all
-            `max_iter`.
+        tol: The fit stops when the bound changes by less than this share of itself an iteration,
+            over ten iterations (one with `match_r`). By default 6e-5, less on a small corpus, and
+            1e-5 with `match_r`. 0 runs all `max_iter`.
         anchors: At least K columns from `find_anchors`, to share that work between fits.
         progress: Called with each iteration's number, from 1, and bound.
     """
     counts = as_training_counts(counts, k)
     design = as_design(design, counts.shape[0])
     if tol is None:
-        tol = R_TOLERANCE if match_r else TOLERANCE
+        tol = R_TOLERANCE if match_r else _default_tolerance(counts)
     if max_iter < 1 or not tol >= 0:
         raise StudyError(
             f"max_iter is {max_iter} and tol is {tol}, but they must be at least 1 and 0."
@@ -170,6 +182,11 @@ def _random_start(counts: sparse.csr_array, k: int, seed: int) -> np.ndarray:
     """The corpus's word frequencies, disturbed anew for each topic."""
     beta = token_totals(counts) * np.random.default_rng(seed).exponential(size=(k, counts.shape[1]))
     return beta / beta.sum(axis=1, keepdims=True)
+
+
+def _default_tolerance(counts: sparse.csr_array) -> float:
+    """Stricter on a small corpus, whose bound rises by rare jumps that a few words set off."""
+    return TOLERANCE * min(float(token_totals(counts).sum() / SMALL_CORPUS), 1) ** 0.5
 
 
 def _r_has_converged(trace: list[float], tol: float) -> bool:

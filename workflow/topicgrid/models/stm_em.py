@@ -35,6 +35,7 @@ from topicgrid.models.simd import (
 R_STEPS = 10
 
 MOMENTUM = 0.9
+GAMMA_MOMENTUM = 0.7  # Γ drifts without end where a topic is absent, and needs no help with that
 WARM_UP = 2  # iterations without momentum, while η is still far from its modes
 SWEEPS = 3  # updates of η and β alone for each one with ν, which costs as much as several
 MAX_SIGMA_RATIO = 1.25  # momentum follows no larger change of a variance
@@ -60,7 +61,8 @@ class Em:
         self.frequencies = (totals / totals.sum()).astype(np.float32)
         self.blocks = each(lambda r: Block(counts, r, self.k), split_documents(counts, self.k))
         self.regression = Regression(design)
-        self.prior = Prior(np.zeros((design.shape[1], self.k - 1)), 20 * np.eye(self.k - 1))
+        coefficients = np.zeros((self.regression.scores.shape[1], self.k - 1))
+        self.prior = Prior(coefficients, 20 * np.eye(self.k - 1))
         self.model = Model(pack_beta(beta), pack_precision(self.prior.sigma))
         self.usage = aligned_zeros(len(self.blocks), *self.model.beta.shape)
         self.velocity = aligned_zeros(*self.model.beta.shape)
@@ -169,7 +171,8 @@ def _extrapolate(old: Prior, new: Prior) -> Prior:
     ratios, axes = np.linalg.eigh(whiten @ new.sigma @ whiten.T)
     ratios *= ratios.clip(1 / MAX_SIGMA_RATIO, MAX_SIGMA_RATIO) ** MOMENTUM
     root = factor @ axes * np.sqrt(ratios)
-    return Prior(new.coefficients + MOMENTUM * (new.coefficients - old.coefficients), root @ root.T)
+    move = new.coefficients - old.coefficients
+    return Prior(new.coefficients + GAMMA_MOMENTUM * move, root @ root.T)
 
 
 @kernel

@@ -59,7 +59,7 @@ def load_fit(folder: str | Path) -> StoredFit:
             f"version {FORMAT_VERSION}. Fit the model again."
         )
     family = _family(record["family"], path)
-    values = {
+    values: dict[str, Any] = {
         name: np.array(record[name]) if is_array else record[name]
         for name, is_array in _json_fields(family).items()
     }

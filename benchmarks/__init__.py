@@ -1,0 +1,1 @@
+"""Speed and quality beside other programs. Run a module with `python -m benchmarks.NAME`."""
