@@ -30,7 +30,7 @@ def paragraphs():
 @cache
 def built(name):
     settings = GUIDE | VOCABULARIES[name] | {"min_documents": 5, "tf_idf_quantile": 0.25}
-    documents, words, _ = paragraphs()
+    documents, words, *_ = paragraphs()
     return vocabulary.build_vocabulary(documents, words, vocabulary.VocabularySettings(**settings))
 
 

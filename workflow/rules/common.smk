@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from topicgrid.corpus.readers.files import corpus_files
 from topicgrid.errors import StudyError
 from topicgrid.storage import read_json
 from topicgrid.study.code_hash import LIBRARY, code_hash
@@ -19,6 +20,8 @@ try:
             *(workflow.overwrite_configfiles or [DEFAULT_FILE]),
             overrides=workflow.config_settings.config,
         )
+    # As a function, so that braces in a file's name are not taken for wildcards.
+    CORPUS_FILES = lambda _, files=corpus_files(STUDY.corpus): files
 except StudyError as error:
     sys.exit(f"Configuration error. {error}")
 

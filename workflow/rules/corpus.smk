@@ -1,16 +1,18 @@
 rule read_texts:
     input:
-        STUDY.corpus.path,
+        CORPUS_FILES,
     output:
         texts=f"{CORPUS}/texts.parquet",
         dropped=f"{CORPUS}/texts_dropped.parquet",
         flow=f"{CORPUS}/texts_flow.parquet",
+        preparation=f"{CORPUS}/preparation.json",
     log:
         f"{LOGS}/read_texts.log",
     conda:
         ENVIRONMENT
     params:
-        settings=settings("corpus"),
+        settings=settings("corpus", "cleaning", "languages", "split"),
+        pool_by=lambda _: STUDY.documents.pool_by,
         code=code("read_texts"),
     script:
         "../scripts/read_texts.py"
@@ -20,7 +22,7 @@ rule build_documents:
     input:
         **rules.read_texts.output,
     output:
-        **tables(CORPUS, "documents words duplicates dropped flow"),
+        **tables(CORPUS, "documents words duplicates members dropped flow"),
     log:
         f"{LOGS}/build_documents.log",
     conda:

@@ -1,3 +1,19 @@
+rule report_corpus:
+    input:
+        rules.build_documents.output,
+        rules.read_texts.output.texts,
+    output:
+        **report_files("corpus"),
+    log:
+        f"{LOGS}/report_corpus.log",
+    conda:
+        ENVIRONMENT
+    params:
+        **notebook("corpus"),
+    script:
+        "../scripts/render_report.py"
+
+
 rule report_vocabularies:
     input:
         expand(rules.build_vocabulary.output, vocabulary=STUDY.vocabularies),
@@ -47,6 +63,7 @@ rule report_topics:
 
 rule write_index:
     input:
+        rules.report_corpus.output.page,
         rules.report_vocabularies.output.page,
         rules.report_selection.output.page,
         for_chosen(rules.report_topics.output.page),

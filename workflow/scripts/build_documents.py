@@ -9,7 +9,7 @@ from topicgrid.study.job import log, start_job
 start_job(snakemake)
 inputs, outputs = snakemake.input, snakemake.output
 ledger = Ledger([pd.read_parquet(inputs.dropped)], pd.read_parquet(inputs.flow).to_dict("records"))
-documents, words, duplicates = build_documents(
+documents, words, duplicates, members = build_documents(
     pd.read_parquet(inputs.texts),
     DocumentSettings.check(snakemake.params.settings["documents"]),
     DuplicateSettings.check(snakemake.params.settings["duplicates"]),
@@ -18,6 +18,7 @@ documents, words, duplicates = build_documents(
 documents.to_parquet(outputs.documents)
 write_words(words, documents["document_id"], outputs.words)
 duplicates.to_parquet(outputs.duplicates)
+members.to_parquet(outputs.members)
 ledger.dropped.to_parquet(outputs.dropped)
 ledger.flow.to_parquet(outputs.flow)
 log.info(f"{len(documents):,} documents, {len(words.ids):,} words, {len(ledger.dropped):,} dropped")

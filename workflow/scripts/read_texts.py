@@ -1,11 +1,23 @@
 from topicgrid.corpus.ledger import Ledger
+from topicgrid.corpus.preparation import prepare_texts
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.reading import read_texts
+from topicgrid.corpus.settings import CleaningSettings, LanguageSettings, SplitSettings
+from topicgrid.storage import write_json
 from topicgrid.study.job import start_job
 
 start_job(snakemake)
-ledger = Ledger()
-texts = read_texts(CorpusSettings.check(snakemake.params.settings["corpus"]), ledger)
-texts.assign(language="en").to_parquet(snakemake.output.texts, index=False)
+settings, ledger = snakemake.params.settings, Ledger()
+texts, main_language, rejoined_words = prepare_texts(
+    read_texts(CorpusSettings.check(settings["corpus"]), ledger),
+    CleaningSettings.check(settings["cleaning"]),
+    LanguageSettings.check(settings["languages"]),
+    SplitSettings.check(settings["split"]),
+    pool_by=snakemake.params.pool_by,
+    ledger=ledger,
+)
+texts.to_parquet(snakemake.output.texts)
 ledger.dropped.to_parquet(snakemake.output.dropped)
 ledger.flow.to_parquet(snakemake.output.flow)
+learnt = {"main_language": main_language, "rejoined_words": rejoined_words}
+write_json(settings | learnt, snakemake.output.preparation)

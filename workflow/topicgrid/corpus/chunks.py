@@ -17,6 +17,8 @@ from topicgrid.corpus.settings import DocumentSettings
 from topicgrid.corpus.tokenizer import SPACE, locate_words
 from topicgrid.corpus.words import AFTER_BREAK, Words
 
+FORM_FEED = 12  # Ends a page.
+
 
 def chunk_texts(texts: pd.DataFrame, **settings: Any) -> pd.DataFrame:
     """Cut a table with `text_id` and `text` into documents. Keywords are the `documents` keys.
@@ -68,11 +70,13 @@ def cut_texts(texts: pd.DataFrame, settings: DocumentSettings) -> tuple[pd.DataF
     piece_words = replace(words, offsets=np.append(first_words, len(word_starts)))
     pieces = pc.utf8_trim_whitespace(cut_bytes(content, np.append(cuts, len(content))))
     documents = _number_pieces(texts, source[blocks[block]], settings.unit not in ("text", "pool"))
-    return (
-        documents.assign(text=pd.array(pieces, "str"), n_words=piece_words.lengths),
-        piece_words,
-        words,
-    )
+    if len(form_feeds := np.flatnonzero(content == FORM_FEED)):
+        openings = np.maximum(cuts, np.append(word_starts, 0)[first_words])
+        before = np.searchsorted(form_feeds, [openings, text_offsets[source[blocks[block]]]])
+        documents["page"] = 1 + before[0] - before[1]
+        pieces = pc.replace_substring_regex(pieces, r" ?\f+ ?", " ")
+    documents = documents.assign(text=pd.array(pieces, "str"), n_words=piece_words.lengths)
+    return documents, piece_words, words
 
 
 def evenly_spaced(documents: pd.DataFrame, max_chunks: int | None) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import pandas as pd
+
 from topicgrid.errors import StudyError, suggest
 
 # Names in our tables of texts, documents and counts. A user's column with one gets a suffix.
@@ -10,6 +12,8 @@ RESERVED = frozenset(
     "n_copies page start end count token ngram topic effect estimate std_error low high".split()
 )
 SUFFIX = "_user"
+# In `DataFrame.attrs`, which Parquet files keep.
+VARIES_IN_POOLS = "varies_in_pools"
 
 
 def stored_name(name: str) -> str:
@@ -33,3 +37,15 @@ def find_column(name: str, columns: Iterable[str], key: str) -> str:
 def user_columns(columns: Iterable[str]) -> list[str]:
     """The columns that came from the user's files."""
     return [name for name in columns if name not in RESERVED]
+
+
+def find_covariate(name: str, documents: pd.DataFrame, key: str) -> str:
+    """`find_column` in a table of documents, which may be pools that lost the column."""
+    varying = documents.attrs.get(VARIES_IN_POOLS, [])
+    column = find_column(name, [*documents, *varying], key)
+    if column in varying:
+        raise StudyError(
+            f"{key}: {name!r} varies inside pools. Add it to `documents.pool_by`, or, for a date, "
+            "make it `documents.pool_order` and use the pools' `start` or `end`."
+        )
+    return column

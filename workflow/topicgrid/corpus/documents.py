@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.chunks import cut_texts, evenly_spaced
-from topicgrid.corpus.duplicates import add_pieces_of_copies, find_copies
+from topicgrid.corpus.duplicates import Copies, add_pieces_of_copies, find_copies
 from topicgrid.corpus.ledger import Ledger
+from topicgrid.corpus.pools import join_pools
 from topicgrid.corpus.settings import DocumentSettings, DuplicateSettings
 from topicgrid.corpus.words import Words, drop_clitics
 from topicgrid.errors import StudyError
@@ -16,11 +17,13 @@ _FIRST_COLUMNS = ["document_id", "text_id", "text", "n_words", "duplicate_of", "
 
 
 class Corpus(NamedTuple):
-    """The documents, their words row by row, and every member of a duplicate group."""
+    """The documents, their words row by row, every member of a duplicate group, and the
+    `document_id` that each `text_id` went into."""
 
     documents: pd.DataFrame
     words: Words
     duplicates: pd.DataFrame
+    members: pd.DataFrame
 
 
 def build_documents(
@@ -29,51 +32,66 @@ def build_documents(
     duplicates: DuplicateSettings | None = None,
     ledger: Ledger | None = None,
 ) -> Corpus:
-    """Cut texts, apply the length limits and mark copies. What is left out goes into `ledger`."""
+    """Cut or pool texts, apply the length limits and mark copies. `ledger` gets what is left out."""
     settings, duplicates = settings or DocumentSettings(), duplicates or DuplicateSettings()
     ledger = ledger or Ledger()
     missing = {"split": "train", "language": "en"}
     texts = texts.assign(**{name: value for name, value in missing.items() if name not in texts})
+
+    def copies_among(table: pd.DataFrame, words: Words) -> Copies:
+        # A training text is never the copy of a test text, which must not shape what is learnt.
+        return find_copies(words, duplicates, (table["split"] == "test").to_numpy())
+
     documents, words, text_words = cut_texts(texts, settings)
-    # A training text is never the copy of a test text, which must not shape what is learnt.
-    text_copies = find_copies(text_words, duplicates, (texts["split"] == "test").to_numpy())
+    text_copies = copies_among(texts, text_words)
+    text_marks, members = text_copies.table(texts["text_id"]), documents[["text_id", "document_id"]]
     source = np.cumsum(documents["chunk"].to_numpy() == 1) - 1
-
-    def drop(unwanted: np.ndarray | pd.Series, stage: str, reason: object) -> pd.DataFrame:
-        return ledger.drop(documents, unwanted, stage, reason, unit="document")
-
-    if settings.max_chunks:
-        spare = ~evenly_spaced(documents, settings.max_chunks)
-        documents = drop(spare, "max_chunks", f"beyond {settings.max_chunks} chunks of its text")
-    longest = documents["n_words"].max()
-    documents = drop(
-        documents["n_words"] < max(settings.min_words, 1),
-        "length",
-        f"fewer than {settings.min_words} words" if settings.min_words > 1 else "no words",
-    )
-    if documents.empty:
-        raise StudyError(
-            f"documents.min_words: no document has {max(settings.min_words, 1)} words or more. "
-            f"The longest has {longest}."
+    if settings.unit == "pool":
+        is_copy = text_copies.is_copy
+        if duplicates.drop:
+            texts = ledger.drop(
+                texts, is_copy, "duplicates", "copy of " + text_marks["duplicate_of"]
+            )
+            words, is_copy = words.take(~is_copy), is_copy[~is_copy]
+        documents, words, members = join_pools(
+            texts, words, settings.pool_by, settings.pool_order, is_copy
         )
-
+    documents = _limit_lengths(documents, settings, ledger)
     words = words.take(documents.index.to_numpy())
-    if len(words) == len(texts) == len(source) and settings.unit != "pool":
+
+    if settings.unit == "pool":
+        copies = copies_among(documents, words)
+    elif len(words) == len(texts) == len(source):  # The documents are the texts.
         copies = text_copies
     else:
-        copies = find_copies(words, duplicates, (documents["split"] == "test").to_numpy())
+        copies = copies_among(documents, words)
         copies = add_pieces_of_copies(copies, words, source[documents.index], text_copies)
     marks = copies.table(documents["document_id"])
-    groups = pd.concat(
-        [text_copies.table(texts["text_id"]).assign(level="text"), marks.assign(level="document")]
-    ).dropna(subset="group")
+    groups = pd.concat([text_marks.assign(level="text"), marks.assign(level="document")])
     documents = documents.reset_index(drop=True).assign(duplicate_of=marks["duplicate_of"])
     if duplicates.drop:
-        documents = drop(copies.is_copy, "duplicates", "copy of " + documents["duplicate_of"])
+        reason = "copy of " + documents["duplicate_of"]
+        documents = ledger.drop(documents, copies.is_copy, "duplicates", reason, "document")
         words = words.take(~copies.is_copy)
-    documents = documents[list(dict.fromkeys([*_FIRST_COLUMNS, *documents]))]
     return Corpus(
-        documents.reset_index(drop=True),
+        documents[list(dict.fromkeys([*_FIRST_COLUMNS, *documents]))].reset_index(drop=True),
         drop_clitics(words, documents["language"].to_numpy()),
-        groups.reset_index(drop=True),
+        groups.dropna(subset="group").reset_index(drop=True),
+        members,
     )
+
+
+def _limit_lengths(
+    documents: pd.DataFrame, settings: DocumentSettings, ledger: Ledger
+) -> pd.DataFrame:
+    if settings.max_chunks and settings.unit != "pool":
+        spare = ~evenly_spaced(documents, settings.max_chunks)
+        reason = f"not among the {settings.max_chunks} chunks kept of its text"
+        documents = ledger.drop(documents, spare, "max_chunks", reason, "document")
+    fewest, longest = max(settings.min_words, 1), documents["n_words"].max()
+    if longest < fewest:
+        raise StudyError(
+            f"documents.min_words: no document has {fewest} words. The longest has {longest}."
+        )
+    reason = f"fewer than {fewest} words" if fewest > 1 else "no words"
+    return ledger.drop(documents, documents["n_words"] < fewest, "length", reason, "document")

@@ -68,7 +68,7 @@ def _sketch(
 
 @njit(cache=True, nogil=True)
 def _previous_in_bucket(buckets: np.ndarray) -> np.ndarray:
-    latest, previous = np.full(len(buckets), -1, np.int32), np.empty(len(buckets), np.int32)
+    latest, previous = np.full(len(buckets), -1, np.int32), np.empty(len(buckets), np.int64)
     for t, bucket in enumerate(buckets):
         previous[t], latest[bucket] = latest[bucket], t
     return previous
@@ -118,7 +118,7 @@ def _link(
                 neighbour = previous[band, neighbour]
                 if neighbour < 0:
                     break
-                for other in (twins[neighbour], int(neighbour)):
+                for other in (twins[neighbour], neighbour):
                     if visited[other] == t:
                         continue
                     visited[other] = t

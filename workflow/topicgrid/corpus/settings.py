@@ -1,10 +1,11 @@
 """The settings that turn files into documents."""
 
-from typing import Literal, Self
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator, field_validator, model_validator
 
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, setting
+from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, Share, setting
 
 
 class DuplicateSettings(Settings):
@@ -47,3 +48,61 @@ class DocumentSettings(Settings):
             if self.unit != unit and getattr(self, key):
                 raise ValueError(f"`{key}` needs `unit: {unit}`.")
         return self
+
+
+class CleaningSettings(Settings):
+    """What is taken out of the texts. Curly apostrophes and ligatures are always straightened."""
+
+    links: bool = setting(True, "Remove web links.")
+    emails: bool = setting(True, "Remove e-mail addresses.")
+    entities: bool = setting(
+        True, "Decode `&amp;` and the like, and end lines at `<br>` and `<p>`."
+    )
+    handles: Literal["keep", "remove"] = setting("keep", "Keep the name of an `@handle`, or not.")
+    hashtags: Literal["keep", "remove"] = setting("keep", "Keep the word of a `#hashtag`, or not.")
+    hyphens: bool = setting(True, "Join `employ- ment` if `employment` occurs elsewhere.")
+    patterns: OneOrMore[str] = setting(
+        list, "Python regular expressions to delete. `^` and `$` match at each line."
+    )
+
+    @field_validator("patterns")
+    @classmethod
+    def _compile(cls, patterns: list[str]) -> list[str]:
+        for pattern in patterns:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
+        return patterns
+
+
+def _language_code(code: str) -> str:
+    if not re.fullmatch("[a-z]{2,3}", code.lower()):
+        raise ValueError(f"{code!r} is not a language code such as `en` or `fr`.")
+    return code.lower()
+
+
+LanguageCode = Annotated[str, AfterValidator(_language_code)]
+
+
+class LanguageSettings(Settings):
+    """A text's language decides its stop words and stems."""
+
+    method: Literal["detector", "stopwords", "none"] = setting(
+        "detector", "CLD2, the stop words of 15 languages, or `default` for every text."
+    )
+    default: LanguageCode | None = setting(
+        None, "For texts that cannot be told. Default: the commonest language, or `en`."
+    )
+    column: str | None = setting(None, "A column of two-letter codes that overrides detection.")
+    keep: OneOrMore[LanguageCode] = setting(list, "Drop texts in any other language.")
+
+
+class SplitSettings(Settings):
+    """Nothing is learnt from the test side. Its θ is inferred."""
+
+    test_share: Share = setting(0.0, "The share of texts, or pools, on the test side.")
+    stratify: str | None = setting(
+        None, "A column whose values, or deciles, are equally represented on both sides."
+    )
+    seed: CountOrZero = setting(1, "Seeds the split.")

@@ -17,11 +17,16 @@ from numba import njit
 from topicgrid.arrays import as_strings, cut_bytes, number_keys, offsets_of, string_bytes, take_runs
 from topicgrid.corpus.words import AFTER_BREAK, IN_LINK, Words
 
-LINK = r"(?i)\b(?:https?://|www\.)[^\s<>\"\p{Z}\p{Han}　-〿＀-･]+"
+_LINK_END = r"\s<>\"\p{Z}\p{Han}\x{3000}-\x{30ff}\x{ff00}-\x{ff65}"
+LINK = (
+    r"(?i:\b(?:https?://|www\.|[a-z0-9.-]+\.(?:com|org|net|gov|edu|co|ly|be|app|io)/))"
+    rf"[^{_LINK_END}]*[^{_LINK_END}.,;:!?)\]'’”]"
+)
 SPACE = 32  # Bytes up to this one are white space or control characters.
 
+LIGATURES = {letters: unicodedata.normalize("NFKC", letters) for letters in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _FOLDS = str.maketrans(
-    {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+    LIGATURES
     | dict.fromkeys("’‘ʼ＇", "'")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
     | {"İ": "i"}

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.interpolate import BSpline
 
-from topicgrid.corpus.columns import find_column
+from topicgrid.corpus.columns import find_covariate
 from topicgrid.errors import StudyError, some
 from topicgrid.models.formula import Factor, Term, parse_formula
 
@@ -131,7 +131,7 @@ def as_levels(values: pd.Series) -> pd.Series:
 
 
 def _learn(factor: Factor, table: pd.DataFrame, key: str) -> dict[str, Any]:
-    column = find_column(factor.column, table, key)
+    column = find_covariate(factor.column, table, key)
     require_values(table, column, key)
     values = table[column]
     distinct = values.drop_duplicates().sort_values()

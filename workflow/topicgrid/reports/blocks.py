@@ -72,6 +72,15 @@ def excerpt(text: str, length: int = 600) -> str:
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " …"
 
 
+def quotation(text: str, source: object, length: int = 600) -> Markup:
+    """The start of a document, under its source."""
+    return tag(
+        "blockquote",
+        tag("cite", source),
+        text if isinstance(text, Markup) else excerpt(text, length),
+    )
+
+
 def table(
     rows: pd.DataFrame,
     headers: Mapping[str, str] | None = None,
@@ -79,7 +88,7 @@ def table(
     most: int = MAX_ROWS,
 ) -> Markup:
     """A table that sorts and searches. `headers` picks and names the columns."""
-    headers = headers or {column: column for column in rows}
+    headers = headers or {column: column.replace("_", " ").capitalize() for column in rows}
     formats = formats or {}
     if rows.empty:
         return tag("p", "None.", class_="note")

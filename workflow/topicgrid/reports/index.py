@@ -8,6 +8,7 @@ from topicgrid.reports.blocks import bullets, heading, join, link, paragraph
 from topicgrid.reports.pages import write_page
 
 STAGES = {
+    "corpus": ("The corpus", "what was read and left out, lengths, languages and duplicates."),
     "vocabularies": ("Vocabularies", "what each step of preprocessing removed, and the phrases."),
     "selection": ("Choosing a model", "every fit's scores, and why this model was chosen."),
 }

@@ -6,12 +6,19 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from topicgrid.corpus.readers.settings import CorpusSettings
-from topicgrid.corpus.settings import DocumentSettings, DuplicateSettings
+from topicgrid.corpus.settings import (
+    CleaningSettings,
+    DocumentSettings,
+    DuplicateSettings,
+    LanguageSettings,
+    SplitSettings,
+)
 from topicgrid.errors import suggest
 from topicgrid.models.formula import Formula
 from topicgrid.models.settings import ModelSettings
 from topicgrid.selection.settings import SelectionSettings
 from topicgrid.settings import OneOrMore, Settings, setting
+from topicgrid.vocabulary.grid import expand_grid
 from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
 
 # Names become folders and wildcards.
@@ -40,10 +47,14 @@ class Study(Settings):
         "results", "The folder for all output. Default for another file, NAME.yaml: `results/NAME`."
     )
     corpus: CorpusSettings = setting(..., "The texts.")
+    cleaning: CleaningSettings = setting(CleaningSettings, "Links, handles, boilerplate.")
+    languages: LanguageSettings = setting(LanguageSettings, "Detection, and which to keep.")
+    split: SplitSettings = setting(SplitSettings, "A train/test split. Default: none.")
     duplicates: DuplicateSettings = setting(DuplicateSettings, "Copies.")
     documents: DocumentSettings = setting(DocumentSettings, "The unit of analysis.")
     vocabularies: dict[str, VocabularySettings] = setting(
-        _default_vocabularies, "By name. Default: `compounds`, with phrases, and `words`."
+        _default_vocabularies,
+        "By name. A list of values gives a vocabulary for each. Default: `compounds` and `words`.",
     )
     covariates: Formula = setting("~ 1", "The default formula of STM fits and of effects.")
     models: dict[str, ModelSettings] = setting(
@@ -63,6 +74,11 @@ class Study(Settings):
             else given
             for name, given in models.items()
         }
+
+    @field_validator("vocabularies", mode="before")
+    @classmethod
+    def _expand(cls, vocabularies: Any) -> Any:
+        return expand_grid(vocabularies) if isinstance(vocabularies, dict) else vocabularies
 
     @field_validator("vocabularies", "models")
     @classmethod

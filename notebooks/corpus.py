@@ -1,0 +1,134 @@
+# %% tags=["parameters"]
+results = "results"
+folder = "results/reports/corpus"
+
+# %%
+import pandas as pd
+
+from topicgrid.corpus.overview import describe_columns, group_columns, time_column
+from topicgrid.corpus.stop_lists import LANGUAGES
+from topicgrid.plots.corpus import plot_lengths, plot_over_time
+from topicgrid.reports.blocks import (
+    bullets,
+    folded,
+    heading,
+    paragraph,
+    quotation,
+    show,
+    side_by_side,
+    table,
+)
+from topicgrid.reports.figures import Figures
+from topicgrid.study.documents import read_covariates, read_rows
+
+figure = Figures(folder)
+documents = read_covariates(f"{results}/corpus/documents.parquet")
+flow, dropped, duplicates = (
+    pd.read_parquet(f"{results}/corpus/{name}.parquet")
+    for name in ("flow", "dropped", "duplicates")
+)
+languages = documents["language"].value_counts().reset_index()
+languages["listed"] = languages["language"].isin(LANGUAGES)
+languages["share"] = languages["count"] / len(documents)
+
+# %%
+show(
+    heading("The corpus", 1),
+    bullets(
+        [
+            *(
+                f"{row.stage} leaves out {row.dropped:,} of {row.rows_in:,} {row.unit}s."
+                for row in flow.query("dropped > 0.1 * rows_in").itertuples()
+            ),
+            *(
+                f"{row.share:.0%} of the documents are in '{row.language}', which has no list of "
+                "stop words here. Give a file in stop_words, or set frequent_stop_words."
+                for row in languages.query("~listed and share > 0.01").itertuples()
+            ),
+        ],
+        "warnings",
+    ),
+    bullets(
+        [
+            f"{flow['rows_in'][0]:,} texts give {len(documents):,} documents with "
+            f"{documents['n_words'].sum():,} words. The median one has "
+            f"{documents['n_words'].median():,.0f}.",
+            f"{documents['duplicate_of'].notna().sum():,} documents are copies. They take their "
+            "twin's topics, and do not shape the models.",
+            f"{len(dropped):,} texts or documents were left out.",
+            f"{languages['share'][0]:.0%} of the documents are in '{languages['language'][0]}'.",
+        ]
+    ),
+    heading("What was left out"),
+    paragraph("At each stage, rows in = kept + dropped. corpus/dropped.parquet lists them all."),
+    table(
+        flow,
+        {
+            "stage": "Stage",
+            "unit": "Rows are",
+            "rows_in": "In",
+            "kept": "Kept",
+            "dropped": "Dropped",
+            "share_of_words_dropped": "Words dropped",
+        },
+        {"share_of_words_dropped": ".1%"},
+    ),
+    folded("The rows that were left out", table(dropped)) if len(dropped) else "",
+    heading("Lengths"),
+    figure(
+        plot_lengths(documents["n_words"]),
+        "lengths",
+        "How many documents have each length; the dashed line is the median. Very short documents "
+        "say little about their topics, and very long ones mix many.",
+    ),
+    heading("Languages"),
+    table(
+        languages,
+        {"language": "Language", "count": "Documents", "share": "Share", "listed": "Stop words"},
+        {"share": ".1%"},
+    ),
+    heading("Covariates"),
+    table(describe_columns(documents)),
+)
+
+# %%
+if time := time_column(documents):
+    for i, group in enumerate(group_columns(documents)[:4] or [None], 1):
+        show(
+            figure(
+                plot_over_time(documents[time], documents[group] if group else None),
+                f"over_time_{i}",
+                "Documents in each period. Trends are uncertain where there are few, and a group "
+                "that is confined to one period cannot be told apart from it.",
+            )
+        )
+
+# %%
+show(heading("Duplicates"))
+for level, members in duplicates.groupby("level", sort=False):
+    largest = members.drop_duplicates("group").nlargest(10, "group_size")["group"]
+    # The copy that is fitted, beside the two that differ from it most.
+    ordered = members.sort_values(["keep", "similarity"], ascending=[False, True], kind="stable")
+    shown = ordered[ordered["group"].isin(largest)].groupby("group").head(3)
+    texts = read_rows(f"{results}/corpus/{level}s.parquet", shown["id"], f"{level}_id")["text"]
+    show(
+        heading(f"Among {level}s", 3),
+        paragraph(f"The largest of {members['group'].nunique():,} groups, side by side."),
+    )
+    for group in largest:
+        rows = shown[shown["group"] == group]
+        show(
+            heading(f"Group {group}: {rows['group_size'].iloc[0]:,} {level}s", 4),
+            side_by_side(
+                *(
+                    quotation(
+                        texts.get(row.id, "(left out)"),
+                        f"{row.id} · {'fitted' if row.keep else f'{row.similarity:.0%} alike'}",
+                        400,
+                    )
+                    for row in rows.itertuples()
+                )
+            ),
+        )
+if duplicates.empty:
+    show(paragraph("None were found."))

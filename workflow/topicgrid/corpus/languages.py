@@ -1,0 +1,87 @@
+"""Each text's language, which decides its stop words."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from topicgrid.arrays import as_strings
+from topicgrid.corpus.stop_lists import LANGUAGES, stop_list
+from topicgrid.corpus.tokenizer import tokenize
+
+UNKNOWN = "und"
+# A text's start is enough, and keeps the cost of a book at that of a page.
+_SAMPLE_CHARACTERS = 1500
+# Function words are 40% or more of most prose, and under 10% by chance in another language.
+_TELLING_SHARE = 0.2
+_CODES = {"un": UNKNOWN, "xx": UNKNOWN, "iw": "he", "jw": "jv", "nn": "no"}
+
+
+def detect_language(texts: Iterable[str], method: str = "detector") -> np.ndarray:
+    """ISO 639 codes, by the CLD2 `detector` or by the `stopwords` of 15 languages.
+
+    A text that is too short or too mixed to tell gets `und`.
+    """
+    samples = _samples(as_strings(texts))
+    if method == "stopwords":
+        return _by_stop_words(stop_word_shares(samples))
+    import pycld2
+
+    # CLD2 refuses control characters and non-characters.
+    samples = pc.replace_substring_regex(samples, r"[^\pL\pM\pN\pP ]+", " ")
+    found = (pycld2.detect(sample, isPlainText=True) for sample in samples.to_pylist())
+    codes = [details[0][1].split("-")[0] if is_sure else "un" for is_sure, _, details in found]
+    return np.array([_CODES.get(code, code) for code in codes], object)
+
+
+def stop_word_shares(texts: pa.Array) -> pd.DataFrame:
+    """The share of each text's words in each language's list, and `n_words`."""
+    words = tokenize(texts)
+    lexicon = pd.Series(words.lexicon, dtype="str")
+    listed = np.column_stack([lexicon.isin(stop_list(name)) for name in LANGUAGES])
+    entries = np.ones(len(words.ids), np.float32), words.ids, words.offsets
+    counts = sparse.csr_matrix(entries, (len(words), len(lexicon))) @ listed.astype(np.float32)
+    shares = pd.DataFrame(counts / np.maximum(words.lengths, 1)[:, None], columns=LANGUAGES)
+    return shares.assign(n_words=words.lengths)
+
+
+def assign_languages(
+    texts: pa.Array, method: str, default: str | None = None, evidence: np.ndarray | None = None
+) -> tuple[np.ndarray, str]:
+    """A language for every text, and the main one, which those that cannot be told take.
+
+    That is `default`, or else the commonest among the texts of the mask `evidence`.
+    """
+    if method == "none":
+        return np.full(len(texts), default or "en", object), default or "en"
+    found = detect_language(texts, method)
+    unsure = found == UNKNOWN
+    if method == "detector" and unsure.any():
+        found[unsure] = detect_language(texts.filter(unsure), "stopwords")
+    told = pd.Series(found if evidence is None else found[evidence])
+    main = default or next(iter(told[told != UNKNOWN].mode()), "en")
+
+    # A short text that is wrongly taken for foreign would keep its "the" and "of".
+    foreign = np.flatnonzero(found != main)
+    if main in LANGUAGES and len(foreign):
+        shares = stop_word_shares(_samples(texts.take(foreign)))
+        own = np.full(len(foreign), _TELLING_SHARE * 1.5)
+        for name in set(found[foreign]) & set(LANGUAGES):
+            own = np.where(found[foreign] == name, shares[name], own)
+        found[foreign[shares[main] > own]] = main
+    found[found == UNKNOWN] = main
+    return found, main
+
+
+def _samples(texts: pa.Array) -> pa.Array:
+    return pc.utf8_slice_codeunits(texts, 0, _SAMPLE_CHARACTERS)
+
+
+def _by_stop_words(shares: pd.DataFrame) -> np.ndarray:
+    values = shares[list(LANGUAGES)].to_numpy()
+    second, best = np.sort(values, axis=1)[:, -2:].T
+    is_clear = (best >= _TELLING_SHARE) & (best > second) & (best * shares["n_words"] > 1.5)
+    return np.where(is_clear, np.array(LANGUAGES, object)[values.argmax(axis=1)], UNKNOWN)

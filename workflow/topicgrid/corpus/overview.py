@@ -1,0 +1,65 @@
+"""Which of the user's columns are worth showing, and how."""
+
+import numpy as np
+import pandas as pd
+
+from topicgrid.corpus.columns import user_columns
+
+MAX_GROUPS = 12
+
+
+def time_column(documents: pd.DataFrame) -> str | None:
+    """The first column of dates, or else of years, or else a pool's `start`."""
+    columns = [c for c in (*user_columns(documents), "start") if c in documents]
+    varied = [documents[column] for column in columns if documents[column].nunique() > 1]
+    dates = [values for values in varied if values.dtype.kind == "M"]
+    whole = [v for v in varied if v.dtype.kind in "iuf" and (v.dropna() % 1 == 0).all()]
+    years = [values for values in whole if 1400 <= values.min() <= values.max() <= 2200]
+    named = [
+        values for values in whole if str(values.name).lower() in ("day", "week", "wave", "start")
+    ]
+    return next((values.name for values in dates + years + named), None)
+
+
+def group_columns(documents: pd.DataFrame) -> list[str]:
+    """The columns that divide the documents into a few groups."""
+    time = time_column(documents)
+    return [
+        column
+        for column in user_columns(documents)
+        if 1 < documents[column].nunique() <= min(MAX_GROUPS, len(documents) // 2)
+        and column != time
+    ]
+
+
+def describe_columns(documents: pd.DataFrame) -> pd.DataFrame:
+    """Each of the user's columns: how it was read, its distinct values, blanks and range."""
+    kinds = {"i": "number", "u": "number", "f": "number", "M": "date", "b": "true or false"}
+    rows = []
+    for column in user_columns(documents):
+        values = documents[column]
+        kind = kinds.get(values.dtype.kind, "text")
+        if kind in ("number", "date"):
+            shown = f"{values.min()} to {values.max()}".replace(" 00:00:00", "")
+        else:
+            shown = ", ".join(str(value)[:30] for value in values.value_counts().index[:5])
+        rows.append((column, kind, values.nunique(), int(values.isna().sum()), shown))
+    return pd.DataFrame(rows, columns=["Column", "Read as", "Distinct", "Blank", "Values"])
+
+
+def periods(values: pd.Series, n: int = 4) -> pd.Series:
+    """Numbers or dates as up to n ordered periods with about equally many documents."""
+    bins = (
+        values.rank(method="dense") if values.nunique() <= n else np.ceil(n * values.rank(pct=True))
+    )
+    spans = values.groupby(bins).agg(["min", "max"])
+    ends = (
+        spans.apply(lambda end: end.dt.date)
+        if values.dtype.kind == "M"
+        else spans.map("{:.6g}".format)
+    )
+    names = [str(low) if low == high else f"{low} to {high}" for low, high in ends.to_numpy()]
+    names = [name if names.count(name) == 1 else f"{name} ({i})" for i, name in enumerate(names, 1)]
+    return pd.Series(
+        pd.Categorical.from_codes(spans.index.get_indexer(bins), names, ordered=True), values.index
+    )
