@@ -6,18 +6,42 @@ vocabularies = ["compounds", "words"]
 # %%
 import pandas as pd
 
-from topicgrid.plots.vocabulary import plot_steps
-from topicgrid.reports.blocks import bullets, heading, show, table
+from topicgrid.columnar import read_matrix
+from topicgrid.corpus.overview import group_columns, periods, time_column
+from topicgrid.plots.vocabulary import plot_elbows, plot_steps
+from topicgrid.reports.blocks import bullets, folded, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
-from topicgrid.vocabulary.diagnostics import harmful_steps
+from topicgrid.study.documents import read_covariates
+from topicgrid.vocabulary import summaries
+from topicgrid.vocabulary.collocations import compare_collocation_rules
+from topicgrid.vocabulary.counts import TokenCounts
+from topicgrid.vocabulary.diagnostics import distinctive_tokens, harmful_steps
+from topicgrid.vocabulary.learnt import Vocabulary
 
 figure = Figures(folder)
+documents = read_covariates(f"{results}/corpus/documents.parquet")
+groups = documents[group_columns(documents)[:3]]
+if time := time_column(documents):
+    groups = groups.assign(**{time: periods(documents[time])})
+STEPS = {
+    "step": "After",
+    "n_types": "Distinct tokens",
+    "n_occurrences": "Occurrences",
+    "n_documents": "Documents",
+    "removed_types": "Tokens removed",
+    "removed_occurrences": "Occurrences removed",
+    "removed_documents": "Documents emptied",
+}
+PHRASES = {"phrase": "Phrase", "selected": "Joined", "count": "Count", "n_documents": "Documents"}
+PHRASES |= {"npmi": "NPMI", "t_score": "t", "g2": "G²", "c_value": "C", "share_nested": "Nested"}
+DIGITS = {"t_score": ".1f", "g2": ",.0f", "c_value": ",.0f", "share_nested": ".0%"}
 
 
 def read(vocabulary, name):
     return pd.read_parquet(f"{results}/vocabularies/{vocabulary}/{name}.parquet")
 
 
+# %%
 steps = {name: read(name, "diagnostics") for name in vocabularies}
 last = {name: rows.iloc[-1] for name, rows in steps.items()}
 show(
@@ -31,16 +55,92 @@ show(
         f"{row.n_documents:,} documents."
         for name, row in last.items()
     ),
+    paragraph("All figures are for the documents that are fitted: no copies, and no test side."),
 )
 
+
 # %%
-for name in vocabularies:
+def show_filters(name, vocabulary):
+    tokens = read(name, "tokens")
+    cut = tokens.loc[tokens["removed_by"].isna(), "count"].min()
+    tf_idf_cuts = [
+        threshold
+        for step in vocabulary.row_filters
+        if step.metric == "tf_idf" and step.thresholds is not None
+        for threshold in step.thresholds[vocabulary.tokens["ngram"].unique()]
+    ]
     show(
-        heading(name),
         figure(
             plot_steps(read(name, "diagnostics_by_ngram")),
             f"{name}_steps",
-            "What is left after each step, from the top.",
+            "What is left after each step, from the top. Stop words are gone before the first.",
         ),
-        table(steps[name]),
+        table(steps[name], STEPS),
+        heading("Where to cut", 3),
+        figure(
+            plot_elbows(
+                summaries.frequency_curve(tokens), read(name, "tf_idf_curve"), cut, tf_idf_cuts
+            ),
+            f"{name}_elbows",
+            "What each cut-off would keep. A good one sheds many tokens and few occurrences. Dashed "
+            "lines mark the rarest token kept, and any tf-idf cut-off, one for each n-gram size.",
+        ),
+        table(
+            summaries.frequency_classes(tokens, cut),
+            formats={"share_of_types": ".1%", "share_of_occurrences": ".1%"},
+        ),
+        heading("The most frequent words that each step removed", 3),
+        table(summaries.most_frequent_removed(pd.concat([read(name, "removed_words"), tokens]))),
     )
+
+
+def show_phrases(name, vocabulary):
+    scores, rule = read(name, "collocations"), vocabulary.settings.phrases
+    show(heading("Phrases", 3))
+    if len(vocabulary.phrases):
+        show(
+            paragraph(f"vocabularies/{name}/phrases.txt lists them, to edit and feed back."),
+            table(vocabulary.phrases.groupby("source").size().reset_index(name="phrases")),
+        )
+    if rule.rule != "none":
+        show(
+            paragraph("Just above and below the cut-off. Move it if these fall on the wrong side."),
+            table(summaries.around_threshold(scores, rule), PHRASES, DIGITS),
+        )
+    n = scores["selected"].sum() or 100
+    rules = {f"NPMI ≥ {rule.min_npmi}": rule.model_dump() | {"rule": "npmi"}}
+    for measure in ("t_score", "g2", "c_value"):
+        rules[f"top {n} by {measure}"] = rule.model_dump() | {
+            "rule": "top_n",
+            "n": n,
+            "measure": measure,
+        }
+    show(
+        folded("The most frequent candidates", table(scores, PHRASES, DIGITS, most=200)),
+        folded(
+            "What other rules would keep",
+            table(compare_collocation_rules(scores, rules), formats={"median_count": ".1f"}),
+        ),
+    )
+
+
+def show_groups(name):
+    fitted = read(name, "rows").query("role == 'train'")["document"]
+    matrix = read_matrix(f"{results}/vocabularies/{name}/counts.parquet")[: len(fitted)]
+    counts = TokenCounts(matrix, read(name, "columns"))
+    for column in groups:
+        top = distinctive_tokens(counts, groups[column].iloc[fitted]).query("tf_idf > 0")
+        words = top.groupby("group")["token"].agg(lambda tokens: ", ".join(tokens))
+        words = words.rename(index=str).reset_index()
+        show(
+            heading(f"The most distinctive words by {column}", 3),
+            table(words, {"group": column, "token": "Highest tf-idf, with each group as one text"}),
+        )
+
+
+for name in vocabularies:
+    vocabulary = Vocabulary.load(f"{results}/vocabularies/{name}/vocabulary.json")
+    show(heading(name))
+    show_filters(name, vocabulary)
+    show_phrases(name, vocabulary)
+    show_groups(name)

@@ -136,4 +136,4 @@ def distinctive_tokens(counts: TokenCounts, groups: pd.Series, n: int = 10) -> p
     table = pooled.to_frame(names, tf_idf=compute_tf_idf(pooled))
     table = table.rename(columns={"document_id": "group"})
     table = table.sort_values(["group", "tf_idf", "count"], ascending=[True, False, False])
-    return table.groupby("group").head(n).reset_index(drop=True)
+    return table.groupby("group").head(n).astype({"token": "str"}).reset_index(drop=True)

@@ -104,6 +104,8 @@ class VocabularySettings(JoinSettings):
     @field_validator("stop_words")
     @classmethod
     def _known_lists(cls, names: list[str]) -> list[str]:
+        if "none" in names and len(names) > 1:
+            raise ValueError("these lists are merged. To compare them, write [[auto], [none]].")
         for name in names:
             if name not in ("auto", "none", *LIST_NAMES) and not _is_file(name):
                 raise ValueError(
