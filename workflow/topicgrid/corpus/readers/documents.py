@@ -1,0 +1,35 @@
+"""Any file that holds one text."""
+
+from pathlib import Path
+
+from topicgrid.corpus.decoding import read_text
+from topicgrid.corpus.readers.limits import DOCUMENT_BYTES, TEXT_BYTES, check_file
+
+PLAIN = (".txt", ".text")
+MARKDOWN = (".md", ".markdown")
+HTML = (".html", ".htm", ".xhtml")
+DOCUMENTS = (*PLAIN, *MARKDOWN, *HTML, ".docx", ".pdf")
+
+
+def read_document(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """A file's text, and the reason for leaving it out, which is empty if there is none."""
+    suffix = path.suffix.lower()
+    if suffix not in DOCUMENTS:
+        return "", f"file type that is not read ({suffix or 'no suffix'})"
+    if not check_file(path, DOCUMENT_BYTES if suffix in (".pdf", ".docx") else TEXT_BYTES):
+        return "", "empty file"
+    if suffix == ".pdf":
+        from topicgrid.corpus.readers.pdf import pdf_text
+
+        text = pdf_text(path)
+        return text, "" if text.strip() else "PDF with no text layer (it needs OCR)"
+    if suffix == ".docx":
+        from topicgrid.corpus.readers.word import docx_text
+
+        return docx_text(path), ""
+    text = read_text(path, encoding)
+    if suffix in PLAIN:
+        return text, ""
+    from topicgrid.corpus.readers.markup import html_text, markdown_text
+
+    return html_text(text) if suffix in HTML else markdown_text(text), ""

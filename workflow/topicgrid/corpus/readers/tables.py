@@ -1,0 +1,70 @@
+"""Any file that holds a table."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from topicgrid.corpus.readers.limits import FILE_BYTES, check_file
+from topicgrid.corpus.readers.values import type_columns
+from topicgrid.errors import StudyError
+
+DELIMITED = (".csv", ".tsv", ".tab")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+JSON = (".json", ".jsonl", ".ndjson")
+PARQUET = (".parquet", ".pq")
+TABLES = DELIMITED + WORKBOOKS + JSON + PARQUET
+
+
+class Cells(NamedTuple):
+    """A table of strings, indexed by file and line, and the delimiter if its file has one."""
+
+    table: pd.DataFrame
+    delimiter: str | None = None
+
+
+def read_table(
+    path: str | Path,
+    column: str | None = None,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    date_order: str | None = None,
+    decimal: str | None = None,
+) -> pd.DataFrame:
+    """A table with typed columns. `column` helps to find the header and sheet, and stays text."""
+    table, delimiter = read_cells(path, column, encoding=encoding, sheet=sheet)
+    as_typed = [name for name in table if column and name.casefold() == column.casefold()]
+    return type_columns(table, as_typed, delimiter, decimal, date_order).reset_index(drop=True)
+
+
+def read_cells(
+    path: str | Path,
+    column: str | None = None,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Cells:
+    """A table as it was typed. Blank cells are empty strings."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if not check_file(path, FILE_BYTES):
+        return Cells(pd.DataFrame())
+    if suffix in (*DELIMITED, ".txt"):
+        from topicgrid.corpus.readers.delimited import read_delimited
+
+        return Cells(*read_delimited(path, column, encoding))
+    if suffix in WORKBOOKS:
+        from topicgrid.corpus.readers.workbooks import read_workbook
+
+        return Cells(read_workbook(path, column, sheet))
+    from topicgrid.corpus.readers.records import read_json, read_parquet
+
+    if suffix in JSON:
+        return Cells(read_json(path, column, encoding))
+    if suffix in PARQUET:
+        return Cells(read_parquet(path, column))
+    raise StudyError(
+        f"{path}: files of this type are not read. Save a table as CSV, TSV, Excel, JSON, "
+        "JSON Lines or Parquet, with its usual suffix."
+    )

@@ -1,0 +1,68 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from topicgrid.corpus.readers.cells import HEAD_ROWS, find_header, names_column, under_header
+from topicgrid.corpus.readers.limits import (
+    CELLS,
+    UNPACKED_WORKBOOK_BYTES,
+    check_size,
+    check_unpacked,
+    opening,
+)
+from topicgrid.corpus.readers.records import spell
+from topicgrid.errors import StudyError, suggest
+
+
+def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataFrame:
+    """The cells of the named sheet, or else of the first that has the column `wanted`."""
+    with opening(path, "a workbook"):
+        if zipfile.is_zipfile(path):
+            check_unpacked(path, UNPACKED_WORKBOOK_BYTES)
+            _check_ranges(path)
+        first = None
+        with CalamineWorkbook.from_path(path) as book:
+            for name in _sheets(book, path, sheet):
+                rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                head = [[spell(cell) for cell in row] for row in rows[:HEAD_ROWS]]
+                top = find_header(head, wanted)
+                if rows and (wanted is None or names_column(head[top], wanted)):
+                    return _cells(path, name, rows, top)
+                first = first or (rows and (name, rows, top))
+    return _cells(path, *first) if first else pd.DataFrame()
+
+
+def _sheets(book: CalamineWorkbook, path: Path, sheet: str | None) -> list[str]:
+    if sheet is None:
+        return [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    names = [n for n in book.sheet_names if n.strip().casefold() == sheet.strip().casefold()]
+    if not names:
+        raise StudyError(
+            f"corpus.sheet: {path} has no sheet {sheet!r}. {suggest(sheet, book.sheet_names)}"
+        )
+    return names
+
+
+def _cells(path: Path, sheet: str, rows: list[list], top: int) -> pd.DataFrame:
+    columns = [pa.array(map(spell, column), pa.large_string()) for column in zip(*rows[top:])]
+    return under_header(columns, f"{path}, sheet {sheet!r}, row", np.arange(top, len(rows)) + 1)
+
+
+def _check_ranges(path: Path) -> None:
+    """A sheet is laid out in full, so one stray cell in its far corner would fill the memory."""
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            if not name.startswith("xl/worksheets/"):
+                continue
+            with archive.open(name) as part:
+                corner = re.search(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', part.read(4096))
+            if corner:
+                width = sum((c - 64) * 26**n for n, c in enumerate(reversed(corner[1])))
+                check_size(path, width * int(corner[2]), CELLS, "cells in a sheet's used range")
