@@ -16,6 +16,7 @@ _CANDIDATES = (
     "cp1257 cp874 iso8859-2 koi8-r mac-roman gb18030 big5 cp932 euc-jp cp949"
 ).split()
 _SURE = 0.2  # chardet's confidence; wrong guesses on short Western files score far below it.
+_ENOUGH = 20  # With fewer bytes outside ASCII, a high score is chance.
 _ADVICE = "Save it as UTF-8, or name the corpus's encoding in corpus.encoding."
 
 
@@ -80,7 +81,7 @@ def _detect(content: bytes, path: str | Path) -> str:
     ours, western = (sample.decode(name, "replace") for name in (guess["encoding"], "cp1252"))
     if ours == western:
         return "cp1252"
-    if guess["confidence"] < _SURE:
+    if guess["confidence"] < _SURE or sum(byte > 127 for byte in sample) < _ENOUGH:
         word = next((a, b) for a, b in zip(western.split(" "), ours.split(" ")) if a != b)
         raise StudyError(
             f"{path}: the encoding is unclear: {word[0][:40]!r} in windows-1252, or "

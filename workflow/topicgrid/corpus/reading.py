@@ -50,7 +50,8 @@ def read_texts(settings: CorpusSettings, ledger: Ledger | None = None) -> pd.Dat
 
     as_typed = ["text_id", "text", *our_columns]
     if len(settings.id) == 1:
-        as_typed += [c for c in cells if c.casefold() == stored_name(settings.id[0]).casefold()]
+        name = settings.id[0].strip().casefold()
+        as_typed += [column for column in cells if column.casefold() in (name, stored_name(name))]
     cells = cells[~unread] if unread.any() else cells
     texts = type_columns(cells, as_typed, delimiter, settings.decimal, settings.date_order)
     texts = texts.reset_index(drop=True)

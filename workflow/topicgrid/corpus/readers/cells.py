@@ -1,6 +1,7 @@
 """Tables as typed: every cell a string, every row labelled with its file and line."""
 
 import statistics
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -31,7 +32,7 @@ def place(label: Any) -> str:
 
 def column_name(typed: str) -> str:
     """A header cell without stray white space."""
-    return " ".join(typed.replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFC", typed).replace("\ufeff", "").split())
 
 
 def names_column(row: Sequence[str], wanted: str | None) -> bool:
@@ -78,6 +79,17 @@ def check_shape(path: object, n_rows: int, n_columns: int) -> None:
     """Refuse a table that is too large to lay out."""
     check_size(path, n_columns, COLUMNS, "columns")
     check_size(path, n_rows * n_columns, CELLS, "cells")
+
+
+def tidy(strings: pd.Series) -> pd.Series:
+    """Labels that look alike, made equal: composed accents, plain spaces, none at the ends."""
+    strings = strings.str.strip()
+    unusual = ~strings.str.isascii().to_numpy()
+    if unusual.any():
+        strings[unusual] = [
+            unicodedata.normalize("NFC", label).replace("\u00a0", " ") for label in strings[unusual]
+        ]
+    return strings
 
 
 def is_blank(strings: Any) -> np.ndarray:

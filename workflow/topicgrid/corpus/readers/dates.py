@@ -1,5 +1,6 @@
 """Dates as people and programs write them. Times with a zone become UTC."""
 
+import re
 import warnings
 
 import pandas as pd
@@ -57,6 +58,14 @@ def as_dates(values: pd.Series, order: str | None) -> pd.Series | None:
             f"{values[wrong].iloc[0]!r} is not a date. Correct it or leave it blank."
         )
     return dates
+
+
+def from_excel_days(numbers: pd.Series) -> pd.Series:
+    """Dates that lost their format in Excel, if name and range both say so. Else `numbers`."""
+    is_named = re.search(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])", str(numbers.name))
+    if not is_named or not numbers.between(10_000, 73_050).all():  # From 1927 to 2099.
+        return numbers
+    return pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.round("s").dt.as_unit("us")
 
 
 def _parse(written: pd.Series) -> pd.Series:

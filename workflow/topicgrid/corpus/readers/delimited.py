@@ -50,8 +50,11 @@ def read_delimited(
     candidates = b",;\t|" if path.suffix.lower() == ".csv" else b"\t,;|"
     trials = {mark: _rate(_cut(content, mark, HEAD_ROWS).head(), wanted) for mark in candidates}
     delimiter = max(trials, key=trials.__getitem__)
-    if trials[delimiter][1] < 2:
+    # A header that cannot be cut at all keeps its delimiter, so that its quote is reported.
+    if all(width == 1 for _, width in trials.values()) or trials[delimiter] == (True, 1):
         delimiter = NO_DELIMITER
+    elif trials[delimiter][1] < 2:
+        delimiter = min(trials, key=trials.__getitem__)
     rows = _cut(content, delimiter, len(content) + 1)
     del content
     if rows.open_quote:

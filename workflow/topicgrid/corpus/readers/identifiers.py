@@ -6,13 +6,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topicgrid.arrays import as_strings, offsets_of
-from topicgrid.corpus.readers.cells import is_blank, place
+from topicgrid.corpus.readers.cells import is_blank, place, tidy
 from topicgrid.errors import StudyError, some
 
 
 def build_ids(cells: pd.DataFrame, columns: list[str]) -> pd.Series:
     """The columns' cells joined by `_`. Empty where all of them are blank."""
-    parts = [cells[name].str.strip() for name in columns]
+    parts = [tidy(cells[name]) for name in columns]
     ids = parts[0]
     for part in parts[1:]:
         ids = ids + "_" + part

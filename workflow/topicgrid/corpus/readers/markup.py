@@ -1,8 +1,9 @@
 """HTML and Markdown, as paragraphs of plain text."""
 
 import re
+from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 _UNSEEN = "head, script, style, noscript, template, nav, svg, iframe, select, button, [hidden]"
 _BLOCKS = frozenset(
@@ -18,7 +19,7 @@ def html_text(html: str) -> str:
     pieces = []
     page = LexborHTMLParser(html)
     unseen = {node.mem_id for node in page.css(_UNSEEN)}
-    pending: list[LexborNode | str] = [page.root] if page.root else []
+    pending: list[Any] = [page.root] if page.root else []
     while pending:
         node = pending.pop()
         if isinstance(node, str):
@@ -29,8 +30,8 @@ def html_text(html: str) -> str:
             pieces.append("\n")
         elif node.mem_id not in unseen:
             edge = _SEPARATORS.get(node.tag or "", "")
-            inside = [node.text()] if node.tag == "pre" else list(node.iter(include_text=True))
-            pending += [edge, *reversed(inside), edge]
+            inside = [node.text()] if node.tag == "pre" else [*node.iter(include_text=True)][::-1]
+            pending += [edge, *inside, edge]
     lines = (re.sub(" +", " ", line).strip() for line in "".join(pieces).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 

@@ -41,7 +41,7 @@ def _resolve_file_names(ids: pd.Series, texts: pd.DataFrame) -> pd.Series:
     files = texts.drop_duplicates("file", keep=False)
     base = files["file"].str.replace(".*/", "", regex=True)
     spellings = [files["text_id"], files["file"], base, base.str.replace(r"\.\w+$", "", regex=True)]
-    typed = ids.str.normalize("NFC").str.replace("\\", "/").str.removeprefix("./")
+    typed = ids.str.replace("\\", "/").str.removeprefix("./")
     for spelling in spellings:
         owners = files["text_id"].set_axis(spelling.array)[~spelling.duplicated(keep=False).array]
         found = typed.map(owners)

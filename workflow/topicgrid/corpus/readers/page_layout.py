@@ -161,7 +161,7 @@ def _opens_paragraph(
 ) -> bool:
     if abs(line.size - last.size) > 0.1 * last.size or _BULLET.match(line.text):
         return True
-    if column is last_column and line.y - last.y > (spacing + 0.25) * line.size:
+    if line.y - last.y > (spacing + 0.25) * line.size:
         return True
     if line.text[0].islower():
         return False

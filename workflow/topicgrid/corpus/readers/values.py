@@ -5,14 +5,18 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from topicgrid.corpus.readers.cells import place
-from topicgrid.corpus.readers.dates import as_dates
+from topicgrid.corpus.readers.cells import place, tidy
+from topicgrid.corpus.readers.dates import as_dates, from_excel_days
 from topicgrid.errors import StudyError
 
 # These are missing among numbers, dates and truth values. Among words they are words.
-_MISSING = "na n/a #n/a <na> nan nat null none . - – — ? #div/0! #value! #ref! #num!".split()
+_MISSING = (
+    "na n/a <na> nan nat inf -inf infinity -infinity null none . - – — ? "
+    "#n/a #div/0! #value! #ref! #num!"
+).split()
 _TRUE, _FALSE = "true wahr vrai verdadero".split(), "false falsch faux falso".split()
 _GAP = " \u00a0\u202f\u2009'’"
+_PLAIN_DIGITS = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 _UNIT = rf"^[$€£¥][{_GAP}]?|[{_GAP}]?[$€£¥%]$"
 
 
@@ -47,13 +51,13 @@ def _type_column(
 ) -> pd.api.extensions.ExtensionArray:
     # Each distinct value is read once, under the label of its first row.
     codes, _ = pd.factorize(column)
-    distinct = column.iloc[np.unique(codes, return_index=True)[1]].str.strip()
+    distinct = tidy(column.iloc[np.unique(codes, return_index=True)[1]])
     present = ((distinct != "") & ~distinct.str.lower().isin(_MISSING)).to_numpy()
     values = distinct[present]
     if len(values):
         typed = _as_truths(values)
         typed = _as_numbers(values, delimiter, decimal) if typed is None else typed
-        typed = as_dates(values, date_order) if typed is None else typed
+        typed = as_dates(values, date_order) if typed is None else from_excel_days(typed)
         if typed is not None:
             if typed.dtype == bool and not present.all():
                 typed = typed.astype("boolean")
@@ -70,7 +74,9 @@ def _as_truths(values: pd.Series) -> pd.Series | None:
 def _as_numbers(values: pd.Series, delimiter: str | None, decimal: str | None) -> pd.Series | None:
     if len(values) > 100 and _has_words(values.iloc[:100]):
         return None
-    bare = values.str.replace("−", "-").str.replace(r"^-([$€£¥])", r"\1-", regex=True)
+    bare = values if values.str.isascii().all() else values.str.translate(_PLAIN_DIGITS)
+    bare = bare.str.replace(r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2", regex=True)  # As accountants do.
+    bare = bare.str.replace(r"^-([$€£¥])", r"\1-", regex=True)
     bare = bare.str.replace(_UNIT, "", regex=True)
     point, comma = (bare.str.fullmatch(_NUMBERS[mark]).to_numpy() for mark in ".,")
     if (

@@ -30,7 +30,7 @@ def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataF
         first = None
         with CalamineWorkbook.from_path(path) as book:
             for name in _sheets(book, path, sheet):
-                rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                rows = _rows(book, name, can_merge=path.suffix.lower() != ".ods")
                 head = [[spell(cell) for cell in row] for row in rows[:HEAD_ROWS]]
                 top = find_header(head, wanted)
                 if rows and (wanted is None or names_column(head[top], wanted)):
@@ -48,6 +48,17 @@ def _sheets(book: CalamineWorkbook, path: Path, sheet: str | None) -> list[str]:
             f"corpus.sheet: {path} has no sheet {sheet!r}. {suggest(sheet, book.sheet_names)}"
         )
     return names
+
+
+def _rows(book: CalamineWorkbook, name: str, can_merge: bool) -> list[list]:
+    """A sheet's values. A cell that is merged down a column counts for each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=can_merge)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if can_merge else ():
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right < len(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _cells(path: Path, sheet: str, rows: list[list], top: int) -> pd.DataFrame:
