@@ -195,3 +195,13 @@ def test_a_long_text_in_a_table_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("topicgrid.corpus.reading.TEXT_BYTES", 5)
     with pytest.raises(StudyError, match="line 3: 6 bytes in one text"):
         read(write(tmp_path / "a.csv", "text\nshort\nlonger\n"))
+
+
+def test_pdf_headers_of_short_chapters_go(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for header in ["Trade", "Trade", "Law", "Law", "War", "War"]:
+        canvas.drawString(60, 800, header)
+        canvas.drawString(60, 500, "body")
+        canvas.showPage()
+    canvas.save()
+    assert read(tmp_path / "a.pdf")["text"][0].split() == ["body"] * 6

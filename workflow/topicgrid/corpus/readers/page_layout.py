@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*")
@@ -70,15 +70,13 @@ def _without_running(pages: list[Page]) -> list[list[Line]]:
         return re.sub(r"[\d\s]+", "", line.text), round(line.size)
 
     margins = [_margin_lines(page) for page in pages]
-    seen = Counter(key for lines in margins for key in set(map(likeness, lines)))
-    enough = 2 if len(pages) <= 5 else 3
+    keys = [set(map(likeness, lines)) for lines in margins]
+    common = {key for key, count in Counter(chain(*keys)).items() if count >= 3}
     kept = []
-    for page, lines in zip(pages, margins):
-        running = {
-            line
-            for line in lines
-            if seen[likeness(line)] >= enough or _PAGE_NUMBER.fullmatch(line.text)
-        }
+    for n, (page, lines) in enumerate(zip(pages, margins)):
+        # A short chapter's header recurs only on the next page, or on the next of the same side.
+        recurring = common.union(*keys[max(n - 2, 0) : n], *keys[n + 1 : n + 3])
+        running = {x for x in lines if likeness(x) in recurring or _PAGE_NUMBER.fullmatch(x.text)}
         kept.append([line for line in page.lines if line not in running])
     return kept
 
