@@ -1,4 +1,4 @@
-"""Near duplicates beside datasketch, and how the corpus stage grows: `python -m benchmarks.corpus`."""
+"""Near duplicates beside datasketch, and the corpus stage: `python -m benchmarks.corpus`."""
 
 import re
 

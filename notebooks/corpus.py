@@ -37,7 +37,7 @@ show(
     bullets(
         [
             *(
-                f"{row.stage} leaves out {row.dropped:,} of {row.rows_in:,} {row.unit}s."
+                f"The {row.stage} stage leaves out {row.dropped:,} of {row.rows_in:,} {row.unit}s."
                 for row in flow.query("dropped > 0.1 * rows_in").itertuples()
             ),
             *(

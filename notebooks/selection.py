@@ -5,25 +5,93 @@ folder = "results/reports/selection"
 # %%
 import pandas as pd
 
-from topicgrid.plots.selection import plot_frontier
-from topicgrid.reports.blocks import bullets, heading, show, table
+from topicgrid.plots import selection as plots
+from topicgrid.reports.blocks import bullets, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
-from topicgrid.reports.index import model_name
+from topicgrid.reports.names import model_name
 from topicgrid.storage import read_json
 
 figure = Figures(folder)
-models = pd.read_parquet(f"{results}/selection/models.parquet")
+models, topics, flows = (
+    pd.read_parquet(f"{results}/selection/{name}.parquet") for name in ("models", "topics", "flows")
+)
 chosen = read_json(f"{results}/selection/chosen.json")
+
+# %%
 show(
     heading("Choosing a model", 1),
     bullets(f"Read {model_name(model)}. {model['reason']}" for model in chosen),
+    bullets(
+        (
+            f"{model_name(model)} did not converge in {model['iterations']} iterations."
+            for model in models.query("~converged").to_dict("records")
+        ),
+        "warnings",
+    ),
+    paragraph(
+        "No K is true: a larger one describes the same texts in more detail. Scores narrow the "
+        "choice, and reading the topics settles it. Set `chosen` to read another model."
+    ),
     heading("The frontier"),
     figure(
-        plot_frontier(models),
+        plots.plot_frontier(models),
         "frontier",
         "Each point is one K; up and to the right is better. Filled points are the frontier: no "
         "other K beats them on both scores. Compare within a panel, never between panels.",
     ),
+    heading("Scores against K"),
+    paragraph("Only NPMI can be compared between vocabularies."),
+)
+for vocabulary, rows in models.groupby("vocabulary", sort=False):
+    show(
+        heading(vocabulary, 3),
+        figure(
+            plots.plot_scores(rows),
+            f"scores_{vocabulary}",
+            "Higher is better, except for dispersion, which is best near 1. The held-out score "
+            "says how well a model predicts documents that it has not seen.",
+        ),
+    )
+
+# %%
+for vocabulary, model in dict.fromkeys((c["vocabulary"], c["model"]) for c in chosen):
+    grid = "vocabulary == @vocabulary and model == @model"
+    traces = {
+        k: read_json(f"{results}/models/{vocabulary}/{model}/k{k}/fit.json")["trace"]
+        for k in models.query(grid)["k"]
+    }
+    show(
+        heading(f"A closer look at {model} on {vocabulary}"),
+        figure(
+            plots.plot_flows(topics.query(grid), flows.query(grid)),
+            f"flows_{vocabulary}_{model}",
+            "How topics split and merge as K grows. A line joins each topic to the most similar "
+            "one in the next column; thick lines are close matches, and grey ones are weak.",
+        ),
+        figure(
+            plots.plot_spread(topics.query(grid)),
+            f"spread_{vocabulary}_{model}",
+            "A dot is a topic and a bar is the mean. A few low dots are junk topics, which need "
+            "not rule a K out.",
+        ),
+        figure(
+            plots.plot_convergence(traces),
+            f"convergence_{vocabulary}_{model}",
+            "Each fit should have come within a small distance of its end well before it stopped.",
+        ),
+    )
+
+# %%
+columns = "vocabulary model k frontier heldout npmi coherence exclusivity dispersion agreement"
+show(
     heading("All scores"),
-    table(models),
+    table(
+        models[[*columns.split(), "objective", "converged"]].dropna(axis="columns", how="all"),
+        formats={
+            "coherence": ".1f",
+            "exclusivity": ".2f",
+            "dispersion": ".2f",
+            "objective": ",.0f",
+        },
+    ),
 )

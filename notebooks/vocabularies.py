@@ -82,8 +82,8 @@ def show_filters(name, vocabulary):
                 summaries.frequency_curve(tokens), read(name, "tf_idf_curve"), cut, tf_idf_cuts
             ),
             f"{name}_elbows",
-            "What each cut-off would keep. A good one sheds many tokens and few occurrences. Dashed "
-            "lines mark the rarest token kept, and any tf-idf cut-off, one for each n-gram size.",
+            "What each cut-off would keep. A good one sheds many tokens and few occurrences. "
+            "Dashed lines mark the rarest token kept, and any tf-idf cut-off, by n-gram size.",
         ),
         table(
             summaries.frequency_classes(tokens, cut),

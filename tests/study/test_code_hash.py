@@ -7,7 +7,17 @@ from inaugural import ROOT
 from topicgrid.study.code_hash import LIBRARY, files_behind
 
 ENTRIES = sorted([*ROOT.glob("workflow/scripts/*.py"), *ROOT.glob("notebooks/*.py")])
-LAYERS = ["corpus", "vocabulary", "models", "selection", "topics", "plots", "study", "reports"]
+LAYERS = [
+    "corpus",
+    "vocabulary",
+    "models",
+    "selection",
+    "topics",
+    "plots",
+    "exports",
+    "study",
+    "reports",
+]
 
 
 def imported(path):

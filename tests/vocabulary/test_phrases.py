@@ -101,13 +101,15 @@ def test_nested_candidates_can_be_skipped():
 
 def test_lists_deletions_vetoes_and_statistics_combine(tmp_path):
     files = {
-        "files": "Peer to Peer\r\nnew york\r\nnew york city\tNYC\r\nthe\r\nnever seen\r\nred tape\r\nusa\tamerica\r\n",
+        "files": "Peer to Peer\r\nnew york\r\nnew york city\tNYC\r\n"
+        "the\r\nnever seen\r\nred tape\r\nusa\tamerica\r\n",
         "deletion_files": "all rights reserved\n",
         "veto_files": "red_tape\n",
     }
     for key, content in files.items():
         (tmp_path / key).write_text(content, newline="")
-    text = "The peer-to-peer loans; New York City, new york, USA. Red tape, hot dog, ice cream. All rights reserved"
+    text = "The peer-to-peer loans; New York City, new york, USA. Red tape, hot dog, ice cream. "
+    text += "All rights reserved"
     phrases = {key: str(tmp_path / key) for key in files} | {
         "rule": "npmi",
         "veto": "Hot Dog",

@@ -22,6 +22,7 @@ try:
         )
     # As a function, so that braces in a file's name are not taken for wildcards.
     CORPUS_FILES = lambda _, files=corpus_files(STUDY.corpus): files
+    NEW_FILES = {name: corpus_files(new) for name, new in STUDY.new_documents.items()}
 except StudyError as error:
     sys.exit(f"Configuration error. {error}")
 
@@ -36,11 +37,17 @@ MODEL = f"{RESULTS}/models/{FIT}"
 TOPICS = f"{RESULTS}/topics/{FIT}"
 SELECTION = f"{RESULTS}/selection"
 REPORTS = f"{RESULTS}/reports"
+EXPORTS = f"{RESULTS}/exports/{FIT}"
+EXPORTED = {
+    "terms": f"{TOPICS}/terms.parquet",
+    "models": f"{SELECTION}/models.parquet",
+}
 
 
 wildcard_constraints:
     vocabulary="|".join(map(re.escape, STUDY.vocabularies)),
     model="|".join(map(re.escape, STUDY.models)),
+    name=NAME,
     k=r"[1-9]\d*",
 
 
@@ -94,6 +101,17 @@ def for_chosen(*patterns):
         return [pattern.format(**model) for model in chosen for pattern in patterns]
 
     return find
+
+
+def wanted_files():
+    """What the configuration asks for, besides reports, for each chosen model."""
+    exports = {
+        "csv": f"{EXPORTS}/documents.csv",
+        "excel": f"{EXPORTS}/tables.xlsx",
+        "counts": f"{RESULTS}/exports/{{vocabulary}}/counts.npz",
+    }
+    new = [f"{TOPICS}/new/{name}/theta.csv" for name in STUDY.new_documents]
+    return [exports[kind] for kind in STUDY.exports] + new
 
 
 def notebook(name, **parameters):

@@ -5,7 +5,7 @@ rule read_texts:
         texts=f"{CORPUS}/texts.parquet",
         dropped=f"{CORPUS}/texts_dropped.parquet",
         flow=f"{CORPUS}/texts_flow.parquet",
-        preparation=f"{CORPUS}/preparation.json",
+        preparation=f"{CORPUS}/texts_preparation.json",
     log:
         f"{LOGS}/read_texts.log",
     conda:
@@ -23,6 +23,7 @@ rule build_documents:
         **rules.read_texts.output,
     output:
         **tables(CORPUS, "documents words duplicates members dropped flow"),
+        preparation=f"{CORPUS}/preparation.json",
     log:
         f"{LOGS}/build_documents.log",
     conda:

@@ -53,12 +53,14 @@ rule fit_model:
         **tables(VOCABULARY, "counts rows columns"),
         **tables(CORPUS, "heldout"),
         vocabulary=f"{VOCABULARY}/vocabulary.json",
+        preparation=f"{CORPUS}/preparation.json",
         design=design_file("design.parquet"),
         design_state=design_file("design.json"),
     output:
         **tables(MODEL, "beta theta"),
         fit=f"{MODEL}/fit.json",
         vocabulary=f"{MODEL}/vocabulary.json",
+        preparation=f"{MODEL}/preparation.json",
         starts=directory(f"{MODEL}/starts"),
         heldout=directory(f"{MODEL}/heldout"),
     log:

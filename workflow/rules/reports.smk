@@ -67,6 +67,7 @@ rule write_index:
         rules.report_vocabularies.output.page,
         rules.report_selection.output.page,
         for_chosen(rules.report_topics.output.page),
+        files=for_chosen(*wanted_files()),
         chosen=rules.choose_models.output.chosen,
     output:
         f"{REPORTS}/index.html",

@@ -4,7 +4,7 @@ rule score_models:
         **tables(CORPUS, "heldout"),
         fits=lambda wildcards: fits([wildcards.vocabulary]),
     output:
-        **tables(f"{SELECTION}/by_vocabulary/{{vocabulary}}", "models topics"),
+        **tables(f"{SELECTION}/by_vocabulary/{{vocabulary}}", "models topics flows"),
     log:
         f"{LOGS}/score_models/{{vocabulary}}.log",
     conda:
@@ -22,8 +22,9 @@ checkpoint choose_models:
     input:
         models=expand(rules.score_models.output.models, vocabulary=STUDY.vocabularies),
         topics=expand(rules.score_models.output.topics, vocabulary=STUDY.vocabularies),
+        flows=expand(rules.score_models.output.flows, vocabulary=STUDY.vocabularies),
     output:
-        **tables(SELECTION, "models topics"),
+        **tables(SELECTION, "models topics flows"),
         chosen=f"{SELECTION}/chosen.json",
     log:
         f"{LOGS}/choose_models.log",

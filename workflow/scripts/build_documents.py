@@ -4,6 +4,7 @@ from topicgrid.corpus.documents import build_documents
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.settings import DocumentSettings, DuplicateSettings
 from topicgrid.corpus.words import write_words
+from topicgrid.storage import PREPARATION_VERSION, read_json, write_json
 from topicgrid.study.job import log, start_job
 
 start_job(snakemake)
@@ -21,4 +22,6 @@ duplicates.to_parquet(outputs.duplicates)
 members.to_parquet(outputs.members)
 ledger.dropped.to_parquet(outputs.dropped)
 ledger.flow.to_parquet(outputs.flow)
+preparation = read_json(inputs.preparation) | snakemake.params.settings
+write_json({"format_version": PREPARATION_VERSION, **preparation}, outputs.preparation)
 log.info(f"{len(documents):,} documents, {len(words.ids):,} words, {len(ledger.dropped):,} dropped")

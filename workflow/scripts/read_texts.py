@@ -20,4 +20,6 @@ texts.to_parquet(snakemake.output.texts)
 ledger.dropped.to_parquet(snakemake.output.dropped)
 ledger.flow.to_parquet(snakemake.output.flow)
 learnt = {"main_language": main_language, "rejoined_words": rejoined_words}
-write_json(settings | learnt, snakemake.output.preparation)
+write_json(
+    {key: settings[key] for key in ("cleaning", "languages")} | learnt, snakemake.output.preparation
+)

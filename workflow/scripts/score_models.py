@@ -22,10 +22,11 @@ def candidate(files: ModelFiles) -> Candidate:
 tables = score_models(
     (candidate(ModelFiles(path)) for path in snakemake.input.fits),
     counts,
+    vocabulary.tokens,
     read_matrix(snakemake.input.unfiltered),
     Completion.split(counts[heldout], counts[~heldout], settings.seed),
     settings,
 )
-for table, path in zip(tables, (snakemake.output.models, snakemake.output.topics)):
+for name, table in tables._asdict().items():
     table.insert(0, "vocabulary", snakemake.wildcards.vocabulary)
-    table.to_parquet(path)
+    table.to_parquet(snakemake.output[name])

@@ -6,6 +6,9 @@ from typing import Any
 
 from topicgrid.errors import StudyError
 
+# Of `preparation.json`: how a model's texts were cleaned and cut.
+PREPARATION_VERSION = 1
+
 
 def write_json(content: Any, path: str | Path) -> None:
     """Write UTF-8 JSON."""

@@ -32,7 +32,7 @@ def build_documents(
     duplicates: DuplicateSettings | None = None,
     ledger: Ledger | None = None,
 ) -> Corpus:
-    """Cut or pool texts, apply the length limits and mark copies. `ledger` gets what is left out."""
+    """Cut or pool texts, apply the length limits and mark copies. `ledger` gets what is lost."""
     settings, duplicates = settings or DocumentSettings(), duplicates or DuplicateSettings()
     ledger = ledger or Ledger()
     missing = {"split": "train", "language": "en"}

@@ -8,7 +8,7 @@ from topicgrid.errors import suggest
 from topicgrid.models.formula import Formula
 from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, setting
 
-FAMILIES = ("stm",)
+FAMILIES = ("stm", "lda", "nmf", "gensim_lda")
 MAX_TOPICS = 1000
 
 

@@ -1,11 +1,23 @@
 """Figures for choosing a model. Each takes the table of models or of their topics."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from topicgrid.plots.style import COLOURS, label_points, panels, series_style, shorten
+from topicgrid.plots.style import (
+    COLOURS,
+    WIDTH,
+    label_points,
+    new_figure,
+    panels,
+    series_style,
+    shorten,
+)
+from topicgrid.selection.similarity import SAME_THEME
 
 SCORE_NAMES = {
     "heldout": "Held-out log likelihood a token",
@@ -56,4 +68,46 @@ def plot_spread(topics: pd.DataFrame) -> Figure:
         step = max(1, len(ks) // 7)
         ax.set_xticks(np.arange(len(ks))[::step], ks[::step])
         ax.set(xlabel="Topics (K)", title=SCORE_NAMES[score])
+    return figure
+
+
+def plot_convergence(traces: Mapping[int, Sequence[float]]) -> Figure:
+    """How far each K's objective lay from its last value, by iteration."""
+    figure = new_figure(2.8)
+    ax = figure.subplots()
+    for i, (k, trace) in enumerate(traces.items()):
+        distance = np.abs(np.array(trace[:-1]) / (trace[-1] or 1) - 1)
+        steps = np.arange(len(distance)) + 1
+        style = {"markevery": [-1] * bool(len(steps)), "markersize": 4, **series_style(i)}
+        ax.plot(steps, np.log10(np.maximum(distance, 1e-7)), label=f"K = {k}", **style)
+    ax.set_yticks([-7, -5, -3, -1], ["0.00001%", "0.001%", "0.1%", "10%"])
+    ax.set(xlabel="Iteration", ylabel="Distance from the final objective")
+    figure.legend(loc="outside right upper", ncols=1 + len(traces) // 12)
+    return figure
+
+
+def plot_flows(topics: pd.DataFrame, flows: pd.DataFrame) -> Figure:
+    """A column of topics for each K, with lines to the most similar topics at the next K."""
+    ks = sorted(topics["k"].unique())
+    figure = new_figure(0.7 + 0.2 * max(ks[-1], 6), max(WIDTH, 1.8 * len(ks)))
+    ax = figure.subplots()
+    height = pd.Series(dtype=float)
+    for column, k in enumerate(ks):
+        own, links = topics[topics["k"] == k].set_index("topic"), flows[flows["next_k"] == k]
+        # Each topic goes beside its closest forerunner, so that few lines cross.
+        parents = links.sort_values("similarity").groupby("next_topic")["topic"].last()
+        order = parents.map(height) if column else -own["prevalence"]
+        before, height = height, (order.rank(method="first") - 0.5) / k
+        ends = zip(links["topic"].map(before), links["next_topic"].map(height))
+        lines = [[(column - 0.24, start), (column - 0.03, end)] for start, end in ends]
+        colours = np.where(links["similarity"] >= SAME_THEME, COLOURS[0], "#c9cdd3")
+        ax.add_collection(
+            LineCollection(lines, lw=3 * links["similarity"] ** 2 + 0.4, colors=colours)
+        )
+        for topic, y in height.items():
+            label = shorten(f"{topic} {own['words'][topic]}", 21)
+            ax.text(column, y, label, va="center", fontsize=7.5, in_layout=False)
+    ax.set_xticks(np.arange(len(ks)) + 0.3, [f"K = {k}" for k in ks])
+    ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.set(xlim=(-0.05, len(ks) - 0.2), ylim=(1, 0), yticks=[], frame_on=False)
     return figure

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, ScalarFormatter
+from matplotlib.ticker import EngFormatter
 
 from topicgrid.plots.style import COLOURS, panels, percent
 
@@ -37,7 +37,7 @@ def plot_elbows(
         for cut in np.unique(cuts):
             ax.axvline(cut, color="black", linestyle="--", linewidth=0.8)
     axes[0].set(xscale="log", xlabel="Fewest occurrences in the corpus", ylabel="Share kept")
-    axes[0].xaxis.set_major_formatter(ScalarFormatter())
+    axes[0].xaxis.set_major_formatter("{x:,.0f}")
     axes[0].minorticks_off()
     axes[0].yaxis.set_major_formatter(percent())
     axes[1].set(xlabel="Lowest tf-idf", ylim=(0, 1.03))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from topicgrid.reports.blocks import bullets, heading, join, link, paragraph
+from topicgrid.reports.names import model_name
 from topicgrid.reports.pages import write_page
 
 STAGES = {
@@ -12,11 +13,6 @@ STAGES = {
     "vocabularies": ("Vocabularies", "what each step of preprocessing removed, and the phrases."),
     "selection": ("Choosing a model", "every fit's scores, and why this model was chosen."),
 }
-
-
-def model_name(model: dict[str, Any]) -> str:
-    """How reports name a fit."""
-    return f"{model['model']} with {model['k']} topics on {model['vocabulary']}"
 
 
 def write_index(folder: Path, chosen: list[dict[str, Any]]) -> None:

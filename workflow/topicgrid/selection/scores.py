@@ -11,8 +11,9 @@ from topicgrid.selection.choice import on_frontier
 from topicgrid.selection.heldout import Completion
 from topicgrid.selection.residuals import dispersion
 from topicgrid.selection.settings import SelectionSettings
+from topicgrid.selection.similarity import topic_directions, topic_flows
 from topicgrid.selection.stability import agreement
-from topicgrid.selection.word_scores import Cooccurrence, exclusivity
+from topicgrid.selection.word_scores import Cooccurrence, exclusivity, top_indices
 
 TOPIC_SCORES = ["coherence", "exclusivity", "npmi", "agreement"]
 
@@ -26,14 +27,23 @@ class Candidate(NamedTuple):
     without_heldout: Fit | None = None
 
 
+class Scores(NamedTuple):
+    """A row for each model, for each of their topics, and for each link from one K to the next."""
+
+    models: pd.DataFrame
+    topics: pd.DataFrame
+    flows: pd.DataFrame
+
+
 def score_models(
     candidates: Iterable[Candidate],
     counts: Any,
+    tokens: Sequence[str],
     unfiltered: Any = None,
     completion: Completion | None = None,
     settings: SelectionSettings | None = None,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A table of models and one of topics. `unfiltered` has the same tokens before any filter.
+) -> Scores:
+    """Candidates come by model, then by rising K. `unfiltered` is `counts` before any row filter.
 
     `heldout_se` is the standard error of the difference from the best K on the frontier. Both
     predict the same documents, so how hard each document is cancels out.
@@ -42,13 +52,21 @@ def score_models(
     fitted = Cooccurrence(counts)
     before_filters = fitted if unfiltered is None else Cooccurrence(unfiltered)
     rows: list[dict[str, Any]] = []
-    topic_tables, totals = [], {}
+    topic_tables, flows, totals = [], [], {}
+    background, words = np.asarray(counts.sum(axis=0)).ravel(), np.asarray(tokens, object)
+    previous: dict[str, np.ndarray] = {}
     for model, fit, others, without_heldout in candidates:
         name = {"model": model, "k": len(fit.beta)}
+        leaning = topic_directions(fit.beta, background)
+        # The smallest K has no forerunner, and gives an empty table with the right columns.
+        links = topic_flows(previous.get(model, fit.beta), fit.beta, background)
+        flows.append(links[links["k"] < links["next_k"]].assign(model=model))
+        previous = {model: fit.beta}
         topics = pd.DataFrame(
             {
                 **name,
                 "topic": np.arange(1, len(fit.beta) + 1),
+                "words": [", ".join(top) for top in words[top_indices(leaning, 3)]],
                 "prevalence": fit.theta.mean(axis=0),
                 "coherence": fitted.coherence(fit.beta, settings.n_words),
                 "exclusivity": exclusivity(fit.beta, settings.n_words, settings.frex_weight),
@@ -78,4 +96,4 @@ def score_models(
             for row in grid.index.intersection(list(totals)):
                 differences = totals[row] - totals[scores.idxmax()]
                 models.loc[row, "heldout_se"] = completion.standard_error(differences)
-    return models, pd.concat(topic_tables, ignore_index=True)
+    return Scores(models, *(pd.concat(part, ignore_index=True) for part in (topic_tables, flows)))

@@ -1,7 +1,7 @@
 """The configuration: the one source of keys, types, defaults and descriptions."""
 
 import re
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -63,6 +63,14 @@ class Study(Settings):
     selection: SelectionSettings = setting(SelectionSettings, "Scores.")
     chosen: OneOrMore[Chosen] = setting(list, "The models to read. Default: one from the frontier.")
 
+    new_documents: dict[str, CorpusSettings] = setting(
+        dict, "Further texts to apply the chosen models to, by name, with the keys of `corpus`."
+    )
+    exports: OneOrMore[Literal["csv", "excel", "counts"]] = setting(
+        lambda: ["csv", "excel"],
+        "For the chosen models: their tables, and their counts for scipy, gensim, R and MALLET.",
+    )
+
     @field_validator("models", mode="before")
     @classmethod
     def _family_from_name(cls, models: Any) -> Any:
@@ -80,7 +88,7 @@ class Study(Settings):
     def _expand(cls, vocabularies: Any) -> Any:
         return expand_grid(vocabularies) if isinstance(vocabularies, dict) else vocabularies
 
-    @field_validator("vocabularies", "models")
+    @field_validator("vocabularies", "models", "new_documents")
     @classmethod
     def _names_are_folders(cls, named: dict[str, Any]) -> dict[str, Any]:
         if not named:
@@ -99,6 +107,9 @@ class Study(Settings):
                 model.prevalence = model.prevalence or self.covariates
             elif model.prevalence or model.match_r:
                 raise ValueError(f"models.{name}: `prevalence` and `match_r` are for STM only.")
+        for new in self.new_documents.values():
+            for key in {"text", "date_order", "decimal"} - new.model_fields_set:
+                setattr(new, key, getattr(self.corpus, key))
         self.chosen = self.chosen or [Chosen()]
         for chosen in self.chosen:
             _one_of(chosen.vocabulary, self.vocabularies, "vocabulary")

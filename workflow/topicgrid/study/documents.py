@@ -1,6 +1,6 @@
 """Parts of the documents table, read without holding every text in memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -20,3 +20,11 @@ def read_rows(path: str | Path, ids: Iterable[str], key: str = "document_id") ->
     with pq.ParquetFile(path) as file:
         batches = [batch.filter(pc.is_in(batch[key], wanted)) for batch in file.iter_batches()]
         return pa.Table.from_batches(batches, file.schema_arrow).to_pandas().set_index(key)
+
+
+def with_theta(path: str | Path, theta: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """All the documents, in parts, each with its topics. One that has no token has none."""
+    theta = theta.set_index("document_id")
+    with pq.ParquetFile(path) as file:
+        for batch in file.iter_batches(50_000):
+            yield batch.to_pandas().join(theta, on="document_id")

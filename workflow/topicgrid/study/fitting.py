@@ -49,6 +49,7 @@ def fit_and_save(
     del fit
     # With these, the folder alone can take new texts.
     shutil.copyfile(inputs.vocabulary, folder / "vocabulary.json")
+    shutil.copyfile(inputs.preparation, folder / "preparation.json")
     (folder / "starts").mkdir(exist_ok=True)
     for number, beta in others.items():
         path = folder / "starts" / f"beta_{number}.parquet"

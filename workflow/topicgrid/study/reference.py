@@ -33,7 +33,8 @@ def _sections(settings: type[Settings], path: str) -> Iterator[str]:
     for key, field in settings.model_fields.items():
         name = f"{key}.NAME" if get_origin(field.annotation) is dict else key
         for inner in _nested(field.annotation):
-            yield from _sections(inner, f"{path}.{name}".lstrip("."))
+            if name != "new_documents.NAME":  # Its keys are those of `corpus`.
+                yield from _sections(inner, f"{path}.{name}".lstrip("."))
 
 
 def _nested(kind: Any) -> list[type[Settings]]:

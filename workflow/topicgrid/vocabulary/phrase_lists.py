@@ -22,7 +22,7 @@ _LINES_PER_BATCH = 500_000
 
 
 def parse_phrases(lines: pa.Array, stream: Stream, languages: set[str]) -> pd.DataFrame:
-    """`phrase`, `token`, `ngram` and `line` (from 0) for lines whose words the corpus all has."""
+    """`phrase`, `token`, `ngram`, `line` (from 0) and `n_documents`, of the lines that occur."""
     lexicon = as_strings(stream.words.lexicon)
     tables = []
     # In batches, so that a dictionary of millions of lines is never held as words.
@@ -49,12 +49,12 @@ def parse_phrases(lines: pa.Array, stream: Stream, languages: set[str]) -> pd.Da
                 "line": first + rows,
                 "is_renamed": token != "",
             }
-            tables.append(pd.DataFrame(table))
+            tables.append(_attested(pd.DataFrame(table), stream))
     return pd.concat(tables).drop_duplicates("phrase").reset_index(drop=True)
 
 
 def read_phrase_file(path: str | Path, stream: Stream, languages: set[str]) -> pd.DataFrame:
-    """The phrases of a file that occur in the stream, with `n_documents` and their `order`."""
+    """The phrases of a file that occur in the stream, with their `order` of precedence."""
     lines = read_lines(path)
     is_listed = ~pc.starts_with(lines, "# ").to_numpy(zero_copy_only=False)
     phrases = parse_phrases(lines.filter(is_listed), stream, languages)
@@ -63,6 +63,12 @@ def read_phrase_file(path: str | Path, stream: Stream, languages: set[str]) -> p
         phrases["order"] = np.cumsum(~is_tied[is_listed])[phrases["line"]]
     else:
         phrases["order"] = -phrases["ngram"]
+    return phrases
+
+
+def _attested(phrases: pd.DataFrame, stream: Stream) -> pd.DataFrame:
+    if phrases.empty:
+        return phrases.assign(n_documents=0)
     starts, which, _ = find_phrases(stream, phrases["phrase"])
     documents = np.searchsorted(stream.words.offsets, starts, side="right")
     pairs = np.unique(which << 32 | documents)

@@ -30,7 +30,7 @@ def frequency_classes(tokens: pd.DataFrame, cut: int) -> pd.DataFrame:
 
 
 def most_frequent_removed(tokens: pd.DataFrame, n: int = 20) -> pd.DataFrame:
-    """For each value of `removed_by`: its `types`, their `occurrences` and the commonest `words`."""
+    """For each step in `removed_by`: its `types`, their `occurrences` and the commonest `words`."""
     rows = []
     for step, part in tokens.groupby("removed_by", sort=False):
         top = part.nlargest(n, "count")
