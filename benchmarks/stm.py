@@ -17,6 +17,7 @@ import topica
 
 from benchmarks.harness import (
     Corpus,
+    HeldOut,
     hold_out,
     load_inaugural,
     load_poliblog,
@@ -36,8 +37,8 @@ def load(name: str, poliblog: Path) -> Corpus:
     return {"inaugural": load_inaugural, "sotu": load_sotu}[name]()
 
 
-def beside_topica(corpus: Corpus, k: int) -> dict[str, Any]:
-    held = hold_out(corpus)
+def measure(held: HeldOut, k: int) -> list[list[float]]:
+    """Seconds, held-out score and bound: ours, then topica's."""
     counts, design, tokens = held.training
     fit_stm(counts, k, design, max_iter=1)
     ours, our_seconds = timed(lambda: fit_stm(counts, k, design), repeats=3)
@@ -45,14 +46,25 @@ def beside_topica(corpus: Corpus, k: int) -> dict[str, Any]:
     _, peer_seconds = timed(lambda: peer.fit(documents, design[:, 1:], num_threads=1))
     peer_beta = np.asarray(peer.topic_word)[:, pd.Index(peer.vocabulary).get_indexer(tokens)]
     peer_theta = np.asarray(peer.transform(held.seen.as_token_lists()))
+    return [
+        [our_seconds, held.score(ours.infer(held.seen.counts), ours.beta), ours.objective],
+        [peer_seconds, held.score(peer_theta, peer_beta), peer.bound],
+    ]
+
+
+def beside_topica(corpus: Corpus, k: int) -> dict[str, Any]:
+    # On a small corpus one split says little: both programs' iterations vary twofold with it.
+    seeds = range(1, 11) if corpus.counts.sum() < 100_000 else [1]
+    ours, peer = np.mean([measure(hold_out(corpus, seed), k) for seed in seeds], axis=0)
     return {
-        "times as fast": f"{peer_seconds / our_seconds:.1f}",
-        "seconds": f"{our_seconds:.2f}",
-        "topica's seconds": f"{peer_seconds:.2f}",
-        "held-out": f"{held.score(ours.infer(held.seen.counts), ours.beta):.3f}",
-        "topica's held-out": f"{held.score(peer_theta, peer_beta):.3f}",
-        "bound": f"{ours.objective:,.0f}",
-        "topica's bound": f"{peer.bound:,.0f}",
+        "splits": len(seeds),
+        "times as fast": f"{peer[0] / ours[0]:.1f}",
+        "seconds": f"{ours[0]:.2f}",
+        "topica's seconds": f"{peer[0]:.2f}",
+        "held-out": f"{ours[1]:.3f}",
+        "topica's held-out": f"{peer[1]:.3f}",
+        "bound": f"{ours[2]:,.0f}",
+        "topica's bound": f"{peer[2]:,.0f}",
     }
 
 
