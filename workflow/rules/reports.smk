@@ -68,6 +68,7 @@ rule write_index:
         rules.report_selection.output.page,
         for_chosen(rules.report_topics.output.page),
         files=for_chosen(*wanted_files()),
+        validation=validation_targets,
         chosen=rules.choose_models.output.chosen,
     output:
         f"{REPORTS}/index.html",

@@ -22,7 +22,7 @@ def to_gensim(counts: Any, tokens: Sequence[str]) -> tuple[Any, dict[int, str]]:
 def write_counts(
     counts: sparse.csr_matrix, tokens: Sequence[str], metadata: pd.DataFrame, folder: str | Path
 ) -> None:
-    """Rows follow `metadata.csv`, which needs `document_id`, and columns follow `vocabulary.txt`."""
+    """Rows follow `metadata.csv`, which has `document_id`; columns follow `vocabulary.txt`."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "vocabulary.txt").write_text("".join(f"{t}\n" for t in tokens), encoding="utf-8")

@@ -40,6 +40,7 @@ def render_notebook(source: str | Path, page: str | Path, parameters: dict[str, 
                 parameters,
                 progress_bar=False,
                 start_timeout=300,
+                shutdown_kernel="immediate",
                 config=Config(KernelManager=sockets),
             )
         except papermill.PapermillExecutionError as error:

@@ -14,10 +14,12 @@ from topicgrid.corpus.settings import (
     SplitSettings,
 )
 from topicgrid.errors import suggest
-from topicgrid.models.formula import Formula
+from topicgrid.models.formula import Formula, formula_columns
 from topicgrid.models.settings import ModelSettings
 from topicgrid.selection.settings import SelectionSettings
 from topicgrid.settings import OneOrMore, Settings, setting
+from topicgrid.topics.effects.settings import EffectSettings
+from topicgrid.topics.intrusion.settings import ValidationSettings
 from topicgrid.vocabulary.grid import expand_grid
 from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
 
@@ -63,6 +65,10 @@ class Study(Settings):
     selection: SelectionSettings = setting(SelectionSettings, "Scores.")
     chosen: OneOrMore[Chosen] = setting(list, "The models to read. Default: one from the frontier.")
 
+    effects: dict[str, EffectSettings] = setting(
+        dict, "By name. Default: one for each covariate, named after it."
+    )
+    validation: ValidationSettings = setting(ValidationSettings, "Intrusion tests.")
     new_documents: dict[str, CorpusSettings] = setting(
         dict, "Further texts to apply the chosen models to, by name, with the keys of `corpus`."
     )
@@ -107,6 +113,14 @@ class Study(Settings):
                 model.prevalence = model.prevalence or self.covariates
             elif model.prevalence or model.match_r:
                 raise ValueError(f"models.{name}: `prevalence` and `match_r` are for STM only.")
+        if "effects" not in self.model_fields_set:
+            self.effects = {c: EffectSettings(vary=[c]) for c in formula_columns(self.covariates)}
+        for name, effect in self.effects.items():
+            effect.formula = effect.formula or self.covariates
+            columns = formula_columns(effect.formula)
+            if not columns:
+                raise ValueError(f"effects.{name}: give a `formula`, or set `covariates`.")
+            effect.vary = effect.vary or ([name] if name in columns else columns[:1])
         for new in self.new_documents.values():
             for key in {"text", "date_order", "decimal"} - new.model_fields_set:
                 setattr(new, key, getattr(self.corpus, key))

@@ -1,0 +1,1 @@
+"""How topic shares change with covariates."""
