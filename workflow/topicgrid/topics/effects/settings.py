@@ -11,6 +11,12 @@ class EffectSettings(Settings):
     vary: OneOrMore[str] = setting(
         list, "The covariates to vary. The others are averaged over the corpus."
     )
+    reference: str | None = setting(
+        None, "The level that the others are compared with. Default: the first in order."
+    )
     cluster: str | None = setting(None, "The column that groups documents that are alike.")
     weights: str | None = setting(None, "A column of survey weights.")
+    count_texts_once: bool = setting(
+        False, "Give each source text the same weight, however many documents it was cut into."
+    )
     match_r: bool = setting(False, "R stm's `estimateEffect`, for replication.")
