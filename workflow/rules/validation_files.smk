@@ -1,6 +1,31 @@
 """Functions for validation.smk."""
 
+from topicgrid.topics.intrusion.files import digests, files_by_study
 
-def validation_targets(_):
+VALIDATION = f"{RESULTS}/validation"
+VALIDATED_STUDY = STUDY.validation.study or RESULTS
+
+if Path(STUDY.validation.folder).resolve().is_relative_to(Path(RESULTS).resolve()):
+    sys.exit(
+        f"Configuration error. validation.folder: keys and answers would be deleted with {RESULTS}. "
+        "Choose a folder in data."
+    )
+
+OTHER_ANSWERS = files_by_study(STUDY.validation.folder, VALIDATED_STUDY)
+ANSWER_FILES = OTHER_ANSWERS.pop(VALIDATED_STUDY)
+if OTHER_ANSWERS and STUDY.validation.raters and workflow.is_main_process:
+    logger.info(
+        f"Not scored here: the raters' files in {STUDY.validation.folder} whose "
+        f"`validation.study` is {' or '.join(OTHER_ANSWERS)}."
+    )
+
+
+def validation_settings(*keys):
+    return lambda _: STUDY.validation.model_dump(include=set(keys)) | {"study": VALIDATED_STUDY}
+
+
+def validation_targets(wildcards):
     """The forms and the report that the index leads to."""
-    return []
+    forms = [f"{VALIDATION}/{FIT}/forms/{rater}.html" for rater in STUDY.validation.raters]
+    scored = [f"{REPORTS}/validation/index.html"] if ANSWER_FILES else []
+    return for_chosen(*forms)(wildcards) + scored

@@ -1,0 +1,54 @@
+"""Forms go out and answers come back, long after the model is gone."""
+
+import json
+import shutil
+
+import pandas as pd
+from browser import browser_page
+from running import jobs, run, small_corpus, small_study, write_study
+
+FORM = "results/validation/words/stm/k4/forms/Ann Lee.html"
+REPORT = "results/reports/validation/index.html"
+SCORES = "results/validation/scores.parquet"
+
+
+def test_answers_outlive_the_model(tmp_path):
+    texts = small_corpus(40)
+    texts = pd.concat([texts, texts.assign(id="copy of " + texts["id"])])
+    study = small_study(models={"stm": {"k": [4]}}, validation={"raters": ["Ann Lee"]})
+    write_study(tmp_path, study, texts)
+    run(tmp_path, FORM, cores=1)
+    folder = tmp_path / "data" / "validation"
+    (key,) = (folder / "keys").iterdir()
+    written, items = key.stat().st_mtime_ns, json.loads(key.read_bytes())["items"]
+    drawn = {item["document_id"]: item["text"] for item in items if item["test"] == "topic"}
+    assert drawn and drawn.items() <= set(zip(texts["id"][:40] + "_001", texts["text"]))
+    assert f'data-key="{key.stem}"' in (tmp_path / FORM).read_text()
+
+    def send(name, rater, study="results"):
+        answers = {number: item["intruder"] + 1 for number, item in enumerate(items, 1)}
+        content = {"format_version": 1, "study": study, "key": key.stem, "rater": rater}
+        content |= {"saved": "2026-01-01T10:00:00Z", "answers": answers}
+        (folder / name).write_text(json.dumps(content))
+
+    shutil.rmtree(tmp_path / "results")
+    write_study(tmp_path, small_study(models={"other": {"family": "stm", "k": [2]}}))
+    send("ann {1}.json", "<b>Ann</b>")
+    send("eve.json", "eve", "results/guide")
+    assert jobs(run(tmp_path, REPORT, cores=1)) == ["report_validation", "score_answers"]
+    with browser_page() as page:
+        page.goto((tmp_path / REPORT).as_uri())
+        assert "the intruder was found in 100%" in page.inner_text(".findings")
+        assert "<b>Ann</b>" in page.inner_text("main")
+    assert "Nothing to be done" in run(tmp_path, REPORT, cores=1)
+
+    send("bob.json", "bob")
+    assert jobs(run(tmp_path, SCORES, cores=1)) == ["score_answers"]
+    scores = pd.read_parquet(tmp_path / SCORES)
+    assert scores[["model", "n_raters", "share", "kappa"]].values.tolist() == [["stm", 2, 1, 1]] * 3
+    assert key.stat().st_mtime_ns == written
+
+    (folder / "bob.json").write_text("{")
+    output = run(tmp_path, SCORES, cores=1, fails=True)
+    assert "bob.json is damaged" in output
+    assert "Traceback" not in output
