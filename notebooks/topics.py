@@ -4,43 +4,174 @@ folder = "results/reports/topics/compounds/stm/k15"
 vocabulary = "compounds"
 model = "stm"
 k = "15"
+labels = "config/labels.yaml"
+settings = {}
 
 # %%
+from pathlib import Path
+
 import pandas as pd
 
-from topicgrid.plots.topics import plot_prevalence
-from topicgrid.reports.blocks import bullets, excerpt, heading, show, table, tag
+from topicgrid.exports.spreadsheets import write_csv
+from topicgrid.plots.effects import plot_contrasts, plot_effect
+from topicgrid.plots.robustness import plot_survival
+from topicgrid.plots.topics import plot_correlations, plot_prevalence
+from topicgrid.reports import sentences
+from topicgrid.reports.blocks import bullets, folded, heading, link, paragraph, show, table, tag
 from topicgrid.reports.figures import Figures
-from topicgrid.study.documents import read_rows
-from topicgrid.topics.terms import MEASURES, top_words
+from topicgrid.reports.methods import methods_paragraph
+from topicgrid.reports.names import model_name
+from topicgrid.reports.topic_page import contrast_table, topic_link, write_topic_page
+from topicgrid.study.findings import Findings
+from topicgrid.study.themes import theme_effects
+from topicgrid.topics.labels import format_labels, proposals
+from topicgrid.topics.settings import ReadingSettings
 
+MAX_PANELS = 16
 figure = Figures(folder)
-fit = f"{vocabulary}/{model}/k{k}"
-terms = pd.read_parquet(f"{results}/topics/{fit}/terms.parquet")
-top = pd.read_parquet(f"{results}/topics/{fit}/documents.parquet")
-texts = read_rows(f"{results}/corpus/documents.parquet", top["document_id"])["text"]
-labels = top_words(terms)
-labels = labels.index.astype(str) + ": " + labels
-theta = pd.read_parquet(f"{results}/models/{fit}/theta.parquet").drop(columns="document_id")
-prevalence = theta.mean().set_axis(labels.index)
-show(
-    heading(f"{k} topics: {model} on {vocabulary}", 1),
-    bullets(f"{labels[t]} ({share:.1%})" for t, share in prevalence.nlargest(3).items()),
-    figure(plot_prevalence(prevalence, labels), "prevalence", "Longer bars are commoner topics."),
+findings = Findings(
+    results, f"{vocabulary}/{model}/k{k}", labels, ReadingSettings.check(settings.get("reading"))
 )
+names = findings.labels
+topics = findings.topics.loc[names.index]
+links = pd.Series(
+    {topic: topic_link(findings, topic) for topic in findings.topics.index}, dtype=object
+)
+tables = Path(folder, "tables")
+for subfolder in (tables, Path(folder, "topics")):
+    subfolder.mkdir(parents=True, exist_ok=True)
+write_csv(findings.topics.reset_index(), tables / "topics.csv")
 
 # %%
-words = pd.DataFrame({measure: top_words(terms, measure, 10) for measure in MEASURES})
-for topic, rows in top.groupby("topic"):
-    show(
-        heading(labels[topic], 3),
-        table(words.loc[topic].rename("words").rename_axis("measure").reset_index()),
-        *(
-            tag(
-                "blockquote",
-                tag("cite", f"{row.document_id} · {row.theta:.0%}"),
-                excerpt(texts[row.document_id]),
-            )
-            for row in rows.head(3).itertuples()
+columns = {
+    "name": "Topic",
+    "theme": "Theme",
+    "prevalence": "Share",
+    "words": "Words (FREX)",
+    "verdict": "Robustness",
+}
+if topics["theme"].isna().all():
+    del columns["theme"]
+show(
+    heading(f"Findings: {model_name({'vocabulary': vocabulary, 'model': model, 'k': k})}", 1),
+    bullets(sentences.headline(findings)),
+    bullets(sentences.cautions(findings), "warnings"),
+    folded(
+        "A label file with the closest topics filled in. Read them before you use it.",
+        tag(
+            "pre",
+            format_labels(
+                findings.key,
+                findings.leading_words,
+                proposals(findings.unplaced) | findings.placed,
+                labels,
+            ),
         ),
     )
+    if findings.unplaced
+    else "",
+    heading("Topics"),
+    paragraph(
+        "Each topic has a page: read its documents before you name it. To name, merge or hide "
+        f"topics, copy topics/{findings.key}/labels_draft.yaml from the results to {labels}. ",
+        link("This table as CSV.", "tables/topics.csv"),
+    ),
+    table(
+        topics.assign(name=links).sort_values("prevalence", ascending=False),
+        columns,
+        {"prevalence": ".1%"},
+    ),
+    figure(
+        plot_prevalence(topics["prevalence"], names),
+        "prevalence",
+        "The share of the average document that each topic makes up.",
+    ),
+)
+if findings.topics["hidden"].any():
+    show(paragraph(f"Hidden topics make up the other {1 - topics['prevalence'].sum():.1%}."))
+
+# %%
+if themes := findings.themes:
+    rows = [
+        (theme, str(parts)[1:-1], topics["prevalence"][parts].sum())
+        for theme, parts in themes.items()
+    ]
+    show(
+        heading("Themes"),
+        table(pd.DataFrame(rows, columns=["theme", "topics", "share"]), formats={"share": ".1%"}),
+    )
+    curves, contrasts = theme_effects(findings, settings)
+    for name, rows in (("theme_effects", curves), ("theme_contrasts", contrasts)):
+        write_csv(rows.rename(columns={"topic": "theme"}), tables / f"{name}.csv")
+    for i, (name, question) in enumerate(findings.questions.items(), 1):
+        plot = plot_effect(
+            curves.query("effect == @name"), question["vary"], {theme: theme for theme in themes}
+        )
+        show(figure(plot, f"themes_{i}", "Each theme's expected share, with 95% intervals."))
+    if findings.questions:
+        show(contrast_table(contrasts.assign(name=contrasts["topic"])))
+
+# %%
+for i, (name, question) in enumerate(findings.questions.items(), 1):
+    contrasts = findings.contrasts.query("effect == @name")
+    clearest = contrasts["topic"].unique()[:MAX_PANELS]
+    first = contrasts.merge(contrasts[["covariate", "level", "reference"]].head(1))
+    show(
+        heading(f"Effect: {name}"),
+        paragraph(f"The formula is {question['formula']}. {question['note']}"),
+        figure(
+            plot_effect(
+                findings["effects"].query("effect == @name and topic in @clearest"),
+                question["vary"],
+                dict(names),
+            ),
+            f"effect_{i}",
+            "The expected share of a topic, with 95% intervals"
+            + (f", for the {MAX_PANELS} clearest." if len(names) > MAX_PANELS else "."),
+        ),
+        figure(
+            plot_contrasts(first, dict(names)),
+            f"contrasts_{i}",
+            "One contrast for every topic. An interval that crosses zero is compatible with no "
+            "difference; by chance alone, one in twenty does not.",
+        ),
+        folded(
+            "Every contrast", contrast_table(contrasts.assign(name=contrasts["topic"].map(links)))
+        ),
+    )
+
+# %%
+if len(findings["robustness"]):
+    show(
+        heading("Robustness"),
+        figure(
+            plot_survival(findings["robustness"], names),
+            "robustness",
+            "What becomes of each topic in the other fits. It recurs if one topic there matches it "
+            "well beyond chance, splits if several do together, and merges if its match is closer "
+            "to another topic. Fits with a much smaller K cannot hold them all, and do not count "
+            "towards the verdict.",
+        ),
+    )
+pairs = findings["correlations"].query("topic < other").nlargest(100, "correlation")
+pairs = pairs.assign(topic=pairs["topic"].map(links), other=pairs["other"].map(links))
+show(
+    heading("Related topics"),
+    figure(
+        plot_correlations(findings["correlations"], names),
+        "correlations",
+        "Blue topics share documents and red ones avoid each other. Shares add up to one, so a "
+        "little red is to be expected.",
+    ),
+    folded("The most correlated pairs", table(pairs)),
+)
+for pattern, rows in findings["word_mass"].groupby("pattern", sort=False):
+    rows = rows.assign(topic=rows["topic"].map(links))[["topic", "mass", "words"]]
+    show(heading(f"Words of interest: {pattern}", 3), table(rows, formats={"mass": ".2%"}))
+
+# %%
+text, references = methods_paragraph(findings)
+show(heading("Methods"), paragraph(text), bullets(references, "plain"))
+(tables / "methods.txt").write_text("\n\n".join([text, *references]) + "\n", encoding="utf-8")
+for topic in names.index:
+    write_topic_page(findings, topic, folder)

@@ -7,7 +7,7 @@ from icu4py.breakers import WordBreaker
 
 from topicgrid.arrays import number_keys
 from topicgrid.corpus import read_words, tokenize, write_words
-from topicgrid.corpus.tokenizer import normalize_word
+from topicgrid.corpus.spelling import normalize_word
 
 
 @pytest.mark.parametrize("seed", range(5))

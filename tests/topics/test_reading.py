@@ -2,10 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from inaugural import PUBLISHED, R_FIT, built, paragraphs, r_fit
+from planted import plant
+from small_vocabularies import build
 
 from topicgrid import topics
+from topicgrid.corpus import tokenize
 from topicgrid.models import fit_stm
 from topicgrid.models.design import build_design
+from topicgrid.topics.terms import for_display
 
 
 def words_by_topic(beta, measure, n):
@@ -35,7 +39,6 @@ def test_our_fit_gives_the_published_frex_words():
     fit = fit_stm(built("bigrams").counts.matrix, 15, design, match_r=True)
     pairs = zip(words_by_topic(fit.beta, "frex", 5), PUBLISHED["stm"]["frex_labels"])
     found = sum(len(set(ours) & set(theirs)) for ours, theirs in pairs)
-    print(found)
     assert found >= 65
 
 
@@ -75,3 +78,36 @@ def test_top_documents_skip_copies_and_repeated_authors():
     samples = {first_topic(2, seed=seed) for seed in range(30)}
     assert set("".join(samples)) == set("acde")
     assert first_topic(2, seed=3) == first_topic(2, seed=3)
+
+
+def test_forms_are_grouped_and_words_hidden_for_display():
+    tokens = ["nation", "general", "nations", "generous", "civil_war", "city", "cities"]
+    terms = topics.topic_terms(np.linspace(1, 0.1, 7)[None], tokens, np.ones(7), measures=["prob"])
+    shown = for_display(terms, ["Civil War"], "en")["token"].tolist()
+    assert shown == ["nation/nations", "general", "generous", "city/cities"]
+
+
+def test_group_words_against_dense_responsibilities():
+    truth = plant(3, 60, 30)
+    groups, tokens = pd.Series(truth.design[:, 1]), [*map(str, range(30))]
+    table = topics.group_terms(truth.beta, truth.theta, truth.counts, tokens, groups)
+    joint = truth.theta[:, :, None] * truth.beta
+    expected = (truth.counts.toarray()[:, None] * joint / joint.sum(axis=1, keepdims=True))[
+        groups == 1
+    ].sum(0)
+    rows = table.query("group == 1 and measure == 'prob' and topic == 2")
+    assert rows["token"].astype(int).tolist() == np.argsort(-expected[1])[:10].tolist()
+    assert rows["count"].tolist() == pytest.approx(np.sort(expected[1])[::-1][:10])
+
+
+def test_phrases_found_after_fitting_keep_their_stop_words_and_endings():
+    texts = ["Peer to peer networks; lending"] * 4 + ["Cups of tea, biscuits"] * 4
+    result = build(texts, normalize="stem")
+    fit = fit_stm(result.counts.matrix, 2)
+    found = topics.topic_phrases(
+        fit.beta, fit.theta, tokenize(texts), np.array(["en"] * 8), result.vocabulary
+    )
+    assert dict(zip(found["phrase"], found["topic"] - 1)) == {
+        "peer to peer networks": fit.theta[0].argmax(),
+        "cups of tea": fit.theta[-1].argmax(),
+    }

@@ -13,9 +13,9 @@ from topicgrid.vocabulary.settings import VocabularySettings
 
 start_job(snakemake, f"vocabularies.{snakemake.wildcards.vocabulary}")
 outputs = snakemake.output
-columns = ["document_id", "duplicate_of", "split", "language"]
+needed = ["document_id", "duplicate_of", "split", "language"]
 built = build_vocabulary(
-    pd.read_parquet(snakemake.input.documents, columns=columns),
+    pd.read_parquet(snakemake.input.documents, columns=needed),
     read_words(snakemake.input.words),
     VocabularySettings.check(snakemake.params.settings),
 )
@@ -24,7 +24,8 @@ write_matrix(built.counts.matrix, outputs.counts, {c: pa.array(labels[c]) for c 
 write_matrix(built.unfiltered, outputs.unfiltered)
 built.vocabulary.save(outputs.vocabulary)
 Path(outputs.phrases).write_text(format_phrase_file(built.vocabulary.phrases), encoding="utf-8")
-tables = {"rows": built.rows, "columns": built.counts.tokens, "dropped": built.dropped}
+columns = built.counts.tokens.assign(count=built.counts.matrix[: built.n_training].sum(axis=0).A1)
+tables = {"rows": built.rows, "columns": columns, "dropped": built.dropped}
 for name, table in (built.tables | tables).items():
     table.to_parquet(outputs[name], index=False)
 for warning in harmful_steps(built.tables["diagnostics"]):

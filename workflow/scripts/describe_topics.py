@@ -1,15 +1,18 @@
-import numpy as np
+from pathlib import Path
 
-from topicgrid.study.documents import read_covariates
 from topicgrid.study.job import start_job
 from topicgrid.study.model_files import ModelFiles
-from topicgrid.study.vocabulary_files import VocabularyFiles
-from topicgrid.topics.documents import topic_documents
-from topicgrid.topics.terms import topic_terms
+from topicgrid.study.readings import describe_model
+from topicgrid.topics.labels import format_labels
+from topicgrid.topics.settings import ReadingSettings
+from topicgrid.topics.terms import leading_words
 
 start_job(snakemake)
-vocabulary, fit = VocabularyFiles(snakemake.input.counts), ModelFiles(snakemake.input.fit).fit()
-documents = read_covariates(snakemake.input.documents).iloc[vocabulary.rows["document"]]
-totals = np.asarray(vocabulary.training.sum(axis=0)).ravel()
-topic_terms(fit.beta, vocabulary.tokens, totals).to_parquet(snakemake.output.terms)
-topic_documents(fit.theta, documents).to_parquet(snakemake.output.documents)
+model, params = ModelFiles(snakemake.input.fit), snakemake.params
+tables = describe_model(
+    model.fit(), snakemake.input, ReadingSettings.check(params.settings), params.author
+)
+for name, table in tables.items():
+    table.to_parquet(snakemake.output[name])
+draft = format_labels(model.key, leading_words(tables["terms"]), {}, params.labels)
+Path(snakemake.output.draft).write_text(draft, encoding="utf-8")

@@ -5,5 +5,6 @@ from topicgrid.storage import read_json
 from topicgrid.study.job import log, start_job
 
 start_job(snakemake)
-write_index(Path(snakemake.output[0]).parent, read_json(snakemake.input.chosen))
+pages = [Path(page) for page in snakemake.input.validation]
+write_index(Path(snakemake.output[0]).parent, read_json(snakemake.input.chosen), pages)
 log.info(f"Open {snakemake.output[0]} in a browser.")

@@ -1,9 +1,18 @@
 """What the settings of all stages share: value types, unknown keys and short messages."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from topicgrid.errors import StudyError, suggest
 
@@ -30,6 +39,15 @@ def _share(value: Any) -> Any:
     return value
 
 
+def _pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_pattern)]
 OneOrMore = Annotated[list[T], BeforeValidator(_as_list)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_count)]
 CountOrZero = Annotated[int, Field(ge=0), BeforeValidator(_count)]

@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 
 from topicgrid.arrays import as_strings
 from topicgrid.corpus.settings import CleaningSettings
-from topicgrid.corpus.tokenizer import LIGATURES, LINK, normalize_word, tokenize
+from topicgrid.corpus.spelling import LIGATURES, normalize_word
+from topicgrid.corpus.tokenizer import LINK, tokenize
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)|&amp;")
 _EMAIL = r"(?:mailto:)?[\pL\pN_.%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+"

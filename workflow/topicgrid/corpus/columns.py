@@ -9,8 +9,8 @@ from topicgrid.errors import StudyError, suggest
 # Names in our tables of texts, documents and counts. A user's column with one gets a suffix.
 RESERVED = frozenset(
     "text_id document_id text language n_words duplicate_of split chunk n_chunks n_texts "
-    "n_copies page "
-    "share_unknown used_covariates start end count token ngram topic effect estimate std_error low high".split()
+    "n_copies page share_unknown used_covariates start end count token ngram topic effect "
+    "estimate std_error low high".split()
 )
 SUFFIX = "_user"
 # In `DataFrame.attrs`, which Parquet files keep.

@@ -63,3 +63,10 @@ def periods(values: pd.Series, n: int = 4) -> pd.Series:
     return pd.Series(
         pd.Categorical.from_codes(spans.index.get_indexer(bins), names, ordered=True), values.index
     )
+
+
+def as_groups(values: pd.Series) -> pd.Series:
+    """A column as a few named groups: its commonest categories, or else periods or ranges."""
+    if values.dtype.kind in "iufM":
+        return periods(values, 4 if values.nunique() > 6 else 6)
+    return values.astype("str").where(values.isin(values.value_counts().index[:MAX_GROUPS]))

@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, field_validator, model_validator
+from pydantic import AfterValidator, model_validator
 
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, Share, setting
+from topicgrid.settings import Count, CountOrZero, OneOrMore, Pattern, Settings, Share, setting
 
 
 class DuplicateSettings(Settings):
@@ -61,19 +61,9 @@ class CleaningSettings(Settings):
     handles: Literal["keep", "remove"] = setting("keep", "Keep the name of an `@handle`, or not.")
     hashtags: Literal["keep", "remove"] = setting("keep", "Keep the word of a `#hashtag`, or not.")
     hyphens: bool = setting(True, "Join `employ- ment` if `employment` occurs elsewhere.")
-    patterns: OneOrMore[str] = setting(
+    patterns: OneOrMore[Pattern] = setting(
         list, "Python regular expressions to delete. `^` and `$` match at each line."
     )
-
-    @field_validator("patterns")
-    @classmethod
-    def _compile(cls, patterns: list[str]) -> list[str]:
-        for pattern in patterns:
-            try:
-                re.compile(pattern)
-            except re.error as error:
-                raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
-        return patterns
 
 
 def _language_code(code: str) -> str:

@@ -4,7 +4,6 @@ A corpus has far fewer distinct white-space-delimited pieces than words. So ICU 
 rules see each distinct piece once, and everything else works on integers.
 """
 
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from icu4py.breakers import WordBreaker
 from numba import njit
 
 from topicgrid.arrays import as_strings, cut_bytes, number_keys, offsets_of, string_bytes, take_runs
+from topicgrid.corpus.spelling import normalize_word
 from topicgrid.corpus.words import AFTER_BREAK, IN_LINK, Words
 
 _LINK_END = r"\s<>\"\p{Z}\p{Han}\x{3000}-\x{30ff}\x{ff00}-\x{ff65}"
@@ -23,14 +23,6 @@ LINK = (
     rf"[^{_LINK_END}]*[^{_LINK_END}.,;:!?)\]'’”]"
 )
 SPACE = 32  # Bytes up to this one are white space or control characters.
-
-LIGATURES = {letters: unicodedata.normalize("NFKC", letters) for letters in "ﬀﬁﬂﬃﬄﬅﬆ"}
-_FOLDS = str.maketrans(
-    LIGATURES
-    | dict.fromkeys("’‘ʼ＇", "'")
-    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
-    | {"İ": "i"}
-)
 
 
 class _Pieces(NamedTuple):
@@ -41,13 +33,6 @@ class _Pieces(NamedTuple):
     flags: np.ndarray
     starts: np.ndarray  # In bytes from the start of the piece.
     ends_in_break: np.ndarray
-
-
-def normalize_word(word: str) -> str:
-    """Lower case, composed, with ligatures and curly apostrophes folded."""
-    if not word.isascii():
-        word = unicodedata.normalize("NFC", word).translate(_FOLDS)
-    return word.lower().strip("_")
 
 
 def tokenize(texts: Iterable[str]) -> Words:

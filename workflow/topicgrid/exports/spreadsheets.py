@@ -28,6 +28,8 @@ def write_csv(tables: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path) -
 def _defused(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
+    if pa.types.is_list(column.type):
+        column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
     if pa.types.is_timestamp(column.type):
         return pc.replace_substring_regex(column.cast(pa.string()), r"( 00:00:00)?(\.0+)?$", "")
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):

@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgrid.errors import StudyError
-
-MAX_TOPICS = 500
+from topicgrid.models.settings import MAX_TOPICS
 
 
 def as_counts(counts: Any, n_tokens: int | None = None) -> sparse.csr_array:

@@ -9,7 +9,7 @@ from topicgrid.models.formula import Formula
 from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, setting
 
 FAMILIES = ("stm", "lda", "nmf", "gensim_lda")
-MAX_TOPICS = 1000
+MAX_TOPICS = 500  # STM holds K × K numbers for each document of a block.
 
 
 class ModelSettings(Settings):

@@ -12,8 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from topicgrid.columnar import number_column
 from topicgrid.errors import StudyError
 from topicgrid.models.fit import Fit
+from topicgrid.storage import check_version, read_json
 
 FORMAT_VERSION = 1
 
@@ -33,8 +35,8 @@ def save_fit(
     extra: dict[str, Any] | None = None,
 ) -> None:
     """Write a fit, with the names of β's columns and θ's rows. `extra` is any JSON object."""
-    beta = _topic_table("token", tokens, fit.beta)
-    theta = _topic_table("document_id", document_ids, fit.theta.T)
+    beta = topic_table("token", tokens, fit.beta)
+    theta = topic_table("document_id", document_ids, fit.theta.T)
     record: dict[str, Any] = {"format_version": FORMAT_VERSION, "family": fit.family}
     record |= {name: getattr(fit, name) for name in _json_fields(type(fit))}
     record["extra"] = extra or {}
@@ -52,19 +54,15 @@ def load_fit(folder: str | Path) -> StoredFit:
     path = folder / "fit.json"
     if not path.is_file():
         raise StudyError(f"{folder} holds no fit.json. Give the folder of a fitted model.")
-    record = json.loads(path.read_text(encoding="utf-8"))
-    if record.get("format_version") != FORMAT_VERSION:
-        raise StudyError(
-            f"{path} has format version {record.get('format_version')}, but this topicgrid reads "
-            f"version {FORMAT_VERSION}. Fit the model again."
-        )
+    record = read_json(path)
+    check_version(record, FORMAT_VERSION, path)
     family = _family(record["family"], path)
     values: dict[str, Any] = {
         name: np.array(record[name]) if is_array else record[name]
         for name, is_array in _json_fields(family).items()
     }
-    tokens, values["beta"] = _read_topic_table(folder / "beta.parquet")
-    document_ids, theta = _read_topic_table(folder / "theta.parquet")
+    tokens, values["beta"] = read_topic_table(folder / "beta.parquet")
+    document_ids, theta = read_topic_table(folder / "theta.parquet")
     values["theta"] = np.ascontiguousarray(theta.T)
     return StoredFit(family(**values), tokens, document_ids, record["extra"])
 
@@ -89,7 +87,8 @@ def _json_fields(family: type[Fit]) -> dict[str, bool]:
 
 # Columns go through buffers because `pa.array` and `to_numpy` import pandas, which takes longer
 # than a small fit.
-def _topic_table(key: str, names: Iterable[str], by_topic: np.ndarray) -> pa.Table:
+def topic_table(key: str, names: Iterable[str], by_topic: np.ndarray) -> pa.Table:
+    """The column `key`, then `topic_1` … `topic_K` from the rows of `by_topic`."""
     encoded = [str(name).encode() for name in names]
     n = by_topic.shape[1]
     if len(encoded) != n:
@@ -99,12 +98,12 @@ def _topic_table(key: str, names: Iterable[str], by_topic: np.ndarray) -> pa.Tab
         key: pa.StringArray.from_buffers(n, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
     }
     for topic, values in enumerate(by_topic, start=1):
-        buffer = pa.py_buffer(np.ascontiguousarray(values, dtype=np.float64))
-        columns[f"topic_{topic}"] = pa.Array.from_buffers(pa.float64(), n, [None, buffer])
+        columns[f"topic_{topic}"] = number_column(np.asarray(values, np.float64))
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 
 
-def _read_topic_table(path: Path) -> tuple[list[str], np.ndarray]:
+def read_topic_table(path: str | Path) -> tuple[list[str], np.ndarray]:
+    """The names and `by_topic` of a file that holds a `topic_table`."""
     with pq.ParquetFile(path) as file:
         names, *topics = file.read(use_threads=False).columns
     return names.to_pylist(), np.stack([np.from_dlpack(t.combine_chunks()) for t in topics])

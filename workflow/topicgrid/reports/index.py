@@ -1,8 +1,12 @@
 """The way in to every report."""
 
 import shutil
+from collections.abc import Sequence
+from os.path import relpath
 from pathlib import Path
 from typing import Any
+
+from markupsafe import Markup
 
 from topicgrid.reports.blocks import bullets, heading, join, link, paragraph
 from topicgrid.reports.names import model_name
@@ -15,7 +19,9 @@ STAGES = {
 }
 
 
-def write_index(folder: Path, chosen: list[dict[str, Any]]) -> None:
+def write_index(
+    folder: Path, chosen: list[dict[str, Any]], validation: Sequence[Path] = ()
+) -> None:
     """Write `index.html`, and remove the reports of models that are no longer chosen."""
     places = ["topics/{vocabulary}/{model}/k{k}".format(**model) for model in chosen]
     for old in folder.glob("topics/*/*/k*"):
@@ -32,6 +38,14 @@ def write_index(folder: Path, chosen: list[dict[str, Any]]) -> None:
         join([link(title, f"{name}/index.html"), ": ", content], "")
         for name, (title, content) in STAGES.items()
     ]
+
+    def describe(page: Path) -> Markup:
+        is_form = page.parent.name == "forms"
+        name = f"The form for {page.stem} on {'/'.join(page.parts[-5:-2])}"
+        return link(
+            name if is_form else "The raters' results", Path(relpath(page, folder)).as_posix()
+        )
+
     blocks = [
         heading("Reports", 1),
         paragraph("Start with the topics. The other reports show the choices behind them."),
@@ -40,4 +54,8 @@ def write_index(folder: Path, chosen: list[dict[str, Any]]) -> None:
         heading("How the study got there", 3),
         bullets(stages, "plain"),
     ]
+    if not any(page.parent == folder / "validation" for page in validation):
+        shutil.rmtree(folder / "validation", ignore_errors=True)
+    if validation:
+        blocks += [heading("Validation by people", 3), bullets(map(describe, validation), "plain")]
     write_page(folder / "index.html", join(blocks))

@@ -31,15 +31,20 @@ def choose_model(
     frontier = grid[grid["frontier"]] if grid["frontier"].any() else grid
     scored = frontier[np.isfinite(frontier["heldout"])]
     listed = f"the frontier (K = {', '.join(map(str, frontier['k']))})"
+    rule = None
     if k:
         row, reason = grid[grid["k"] == k].iloc[0], "It is named in the configuration."
     elif len(grid) == 1:
         row, reason = grid.iloc[0], "It is the only K that was fitted."
     elif scored.empty:
         ranks = frontier[["coherence", "exclusivity"]].rank().fillna(0).min(axis=1)
-        row = frontier.loc[ranks.idxmax()]
+        row, rule = frontier.loc[ranks.idxmax()], "the K that best balances their ranks"
         reason = f"With no held-out score, it is the best balance of the two scores on {listed}."
     else:
+        rule = (
+            "the smallest K on the frontier of coherence and exclusivity whose held-out likelihood "
+            "was within one standard error of the best there"
+        )
         best = scored.loc[scored["heldout"].idxmax()]
         row = scored[best["heldout"] - scored["heldout"] <= scored["heldout_se"].fillna(0)].iloc[0]
         reason = f"It has the best held-out score on {listed}: {row['heldout']:.3f} a token."
@@ -57,4 +62,5 @@ def choose_model(
         reason += " Where no vocabulary or model is named, the first listed is taken."
     if not row["converged"]:
         reason += " This fit did not converge: raise max_iter."
-    return {"vocabulary": vocabulary, "model": model, "k": int(row["k"]), "reason": reason}
+    name = {"vocabulary": vocabulary, "model": model, "k": int(row["k"])}
+    return name | {"reason": reason, "rule": rule}

@@ -20,6 +20,7 @@ from topicgrid.selection.settings import SelectionSettings
 from topicgrid.settings import OneOrMore, Settings, setting
 from topicgrid.topics.effects.settings import EffectSettings
 from topicgrid.topics.intrusion.settings import ValidationSettings
+from topicgrid.topics.settings import ReadingSettings
 from topicgrid.vocabulary.grid import expand_grid
 from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
 
@@ -67,6 +68,11 @@ class Study(Settings):
 
     effects: dict[str, EffectSettings] = setting(
         dict, "By name. Default: one for each covariate, named after it."
+    )
+    reading: ReadingSettings = setting(ReadingSettings, "Words and documents in the reports.")
+    labels: str = setting(
+        "config/labels.yaml",
+        "Your names for topics, if the file exists. Default for NAME.yaml: `config/labels/NAME.yaml`.",
     )
     validation: ValidationSettings = setting(ValidationSettings, "Intrusion tests.")
     new_documents: dict[str, CorpusSettings] = setting(
@@ -121,6 +127,10 @@ class Study(Settings):
             if not columns:
                 raise ValueError(f"effects.{name}: give a `formula`, or set `covariates`.")
             effect.vary = effect.vary or ([name] if name in columns else columns[:1])
+        if self.reading.by is None:
+            self.reading.by = [*dict.fromkeys(c for e in self.effects.values() for c in e.vary)]
+        if self.reading.one_per_author and not self.corpus.author:
+            raise ValueError("reading.one_per_author needs `corpus.author`.")
         for new in self.new_documents.values():
             for key in {"text", "date_order", "decimal"} - new.model_fields_set:
                 setattr(new, key, getattr(self.corpus, key))

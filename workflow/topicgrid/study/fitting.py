@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from topicgrid.columnar import read_arrays
 from topicgrid.models.settings import ModelSettings
 from topicgrid.models.starts import fit_start, fit_starts, infer_theta
-from topicgrid.models.storage import _topic_table, save_fit
+from topicgrid.models.storage import save_fit, topic_table
 from topicgrid.storage import read_json
 from topicgrid.study.job import log, progress
 from topicgrid.study.vocabulary_files import VocabularyFiles
@@ -53,7 +53,7 @@ def fit_and_save(
     (folder / "starts").mkdir(exist_ok=True)
     for number, beta in others.items():
         path = folder / "starts" / f"beta_{number}.parquet"
-        pq.write_table(_topic_table("token", vocabulary.tokens, beta), path)
+        pq.write_table(topic_table("token", vocabulary.tokens, beta), path)
 
     (folder / "heldout").mkdir(exist_ok=True)
     kept = np.flatnonzero(~vocabulary.heldout(inputs.heldout))

@@ -6,6 +6,7 @@ from typing import Any
 
 from topicgrid.errors import StudyError
 from topicgrid.study.config import Study
+from topicgrid.study.label_files import read_labels
 from topicgrid.study.yaml_files import read_yaml
 
 DEFAULT_FILE = "config/config.yaml"
@@ -20,11 +21,13 @@ def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -
         last = Path(paths[-1]).resolve()
         name = last.parent.name if last.stem == "config" else last.stem
         values.setdefault("results", f"results/{name}")
+        values.setdefault("labels", f"config/labels/{name}.yaml")
     study = Study.check(_merge(values, overrides or {}))
     for name, vocabulary in study.vocabularies.items():
         for file in vocabulary.files:
             if not Path(file).is_file():
                 raise StudyError(f"vocabularies.{name}: there is no file {file!r}.")
+    read_labels(study.labels)
     return study
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from topicgrid.columnar import read_arrays
 from topicgrid.models.fit import Fit
-from topicgrid.models.storage import load_fit
+from topicgrid.models.storage import load_fit, read_topic_table
 from topicgrid.storage import read_json
 
 
@@ -24,6 +24,11 @@ class ModelFiles:
     def name(self) -> dict[str, Any]:
         """The columns that name it in tables."""
         return {"vocabulary": self.vocabulary, "model": self.model, "k": self.k}
+
+    @property
+    def key(self) -> str:
+        """`V/M/kK`."""
+        return "/".join(self.folder.parts[-3:])
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -41,14 +46,42 @@ class ModelFiles:
 
     def beta(self, start: int | None = None) -> np.ndarray:
         """(K, V) of the best start, or of another."""
-        is_best = start in (None, self.record["extra"]["start"])
+        is_best = start in (None, self.start)
         path = self.folder / ("beta.parquet" if is_best else f"starts/beta_{start}.parquet")
-        return np.array([*read_arrays(path, [f"topic_{i + 1}" for i in range(self.k)]).values()])
+        return read_topic_table(path)[1]
+
+    def topic_weights(self, beta: np.ndarray) -> np.ndarray:
+        """(K,) the mix of `beta`'s topics that best gives the corpus's word frequencies.
+
+        It serves as prevalence for any start, although only the best one's θ is stored.
+        """
+        totals = read_arrays(self.vocabulary_folder / "columns.parquet", ["count"])["count"]
+        weights = np.full(len(beta), 1 / len(beta))
+        for _ in range(20):  # EM for a mixture.
+            weights *= beta @ (totals / np.maximum(weights @ beta, 1e-100)) / totals.sum()
+        return weights
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """β's columns."""
+        return list(read_arrays(self.folder / "beta.parquet", ["token"])["token"])
+
+    @cached_property
+    def normalization(self) -> str:
+        """`none`, `stem` or `lemma`."""
+        return read_json(self.folder / "vocabulary.json")["settings"]["normalize"]
+
+    @property
+    def vocabulary_folder(self) -> Path:
+        """`results/vocabularies/V/`."""
+        return self.folder.parents[3] / "vocabularies" / self.vocabulary
+
+    @property
+    def start(self) -> int:
+        """The number of the start that was kept."""
+        return self.record["extra"]["start"]
 
     @property
     def other_starts(self) -> list[int]:
-        """The numbers of the starts that were not kept."""
-        extra = self.record["extra"]
-        return [
-            outcome["start"] for outcome in extra["starts"] if outcome["start"] != extra["start"]
-        ]
+        """The numbers of the starts that were not."""
+        return [s["start"] for s in self.record["extra"]["starts"] if s["start"] != self.start]

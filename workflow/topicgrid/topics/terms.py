@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
 
+from topicgrid.corpus.spelling import normalize_word
 from topicgrid.selection.word_scores import frex, top_indices, topic_shares
+from topicgrid.vocabulary.stems import reduce_words
 
 MEASURES = ("prob", "frex", "score", "lift")
 
@@ -64,6 +67,12 @@ def top_words(terms: pd.DataFrame, measure: str = "frex", n: int = 3) -> pd.Seri
     return top.groupby("topic")["token"].agg(", ".join)
 
 
+def leading_words(terms: pd.DataFrame, n: int = 20) -> dict[int, list[str]]:
+    """Each topic's first n words by score. They identify it in a label file."""
+    top = terms[terms["measure"] == "score"].groupby("topic").head(n)
+    return {int(topic): tokens.tolist() for topic, tokens in top.groupby("topic")["token"]}
+
+
 def topic_word_mass(beta: np.ndarray, tokens: Sequence[str], pattern: str) -> pd.DataFrame:
     """`topic`, the `mass` of β on tokens that match a regular expression, and the top `words`."""
     matching = [i for i, token in enumerate(tokens) if re.search(pattern, token)]
@@ -71,3 +80,35 @@ def topic_word_mass(beta: np.ndarray, tokens: Sequence[str], pattern: str) -> pd
     words = [", ".join(tokens[matching[i]] for i in np.argsort(-row)[:4]) for row in part]
     table = pd.DataFrame({"topic": np.arange(len(beta)) + 1, "mass": part.sum(1), "words": words})
     return table.sort_values("mass", ascending=False, kind="stable", ignore_index=True)
+
+
+def for_display(
+    terms: pd.DataFrame, hidden: Iterable[str] = (), language: str | None = None
+) -> pd.DataFrame:
+    """`terms` without `hidden` words. With a language, forms of one word share the first's row."""
+    unwanted = {"_".join(normalize_word(word).split()) for word in hidden}
+    shown = terms[~terms["token"].isin(unwanted)]
+    if not language:
+        return shown
+    tokens = shown["token"].unique().tolist()
+    stem = shown["token"].map(dict(zip(tokens, reduce_words(tokens, "stem", language))))
+    # A stemmer also joins "general" and "generous"; an inflection adds only a few letters.
+    forms: dict[tuple[object, ...], list[list[str]]] = {}
+    heads = {}
+    for row, *key, token in zip(
+        shown.index, shown["topic"], shown["measure"], stem, shown["token"]
+    ):
+        families = forms.setdefault(tuple(key), [])
+        family = next((f for f in families if _is_inflection(f[0], token)), None)
+        if family is None:
+            families.append([token])
+            heads[row] = families[-1]
+        else:
+            family.append(token)
+    return shown.loc[list(heads)].assign(token=["/".join(family) for family in heads.values()])
+
+
+def _is_inflection(first: str, second: str) -> bool:
+    shared = len(commonprefix([first, second]))
+    endings = sorted([len(first) - shared, len(second) - shared])
+    return endings[0] <= 1 and endings[1] <= 3

@@ -37,6 +37,11 @@ class BuiltVocabulary:
     tables: dict[str, pd.DataFrame]
 
     @property
+    def n_training(self) -> int:
+        """The first rows of `counts`, which are fitted."""
+        return int((self.rows["role"] == "train").sum())
+
+    @property
     def document_ids(self) -> pd.Series:
         """The id of each row of `counts`."""
         return self.rows[self.rows["role"] != "copy"].sort_values("row")["document_id"]
@@ -85,6 +90,8 @@ def learn_vocabulary(
     words: Words, languages: np.ndarray, settings: VocabularySettings
 ) -> tuple[Vocabulary, Trail, sparse.csr_matrix, dict[str, pd.DataFrame]]:
     """Stop words, phrases and filters, in that order."""
+    usual = max(2, min(5, len(words) // 100), len(words) // 20_000)
+    settings = settings.model_copy(update={"min_documents": settings.min_documents or usual})
     stop_words = gather_stop_words(settings, words)
     stream = mark_words(words, languages, settings, stop_words)
     phrases, collocations = choose_phrases(stream, settings.phrases, set(languages))

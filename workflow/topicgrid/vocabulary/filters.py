@@ -13,7 +13,7 @@ from topicgrid.vocabulary.settings import Grouping, Metric, QuantileSettings, Vo
 
 def filter_vocabulary(counts: TokenCounts, **limits: Any) -> TokenCounts:
     """Apply a vocabulary's keys from `min_documents` to `max_types`."""
-    settings = VocabularySettings.check({"min_documents": 1, **limits})
+    settings = VocabularySettings.check(limits)
     return [counts, *(kept for _, _, kept in filter_tokens(counts, settings))][-1]
 
 
@@ -22,8 +22,7 @@ def filter_tokens(
 ) -> Iterator[tuple[str, float, TokenCounts]]:
     """For each filter on whole tokens that is set: its key, its value and what it leaves."""
     total = int(np.count_nonzero(counts.lengths))
-    usual = max(2, min(5, total // 100), total // 20_000)
-    limits = settings.model_dump() | {"min_documents": settings.min_documents or usual}
+    limits = settings.model_dump()
     tests = {
         "min_documents": lambda limit: counts.n_documents >= limit,
         "min_document_share": lambda limit: counts.n_documents / total >= limit,

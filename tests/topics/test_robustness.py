@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from planted import plant
+from scipy import sparse
+
+from topicgrid import models, topics
+from topicgrid.topics.robustness import sign_agreement
+
+TOKENS = [f"w{i}" for i in range(300)]
+
+
+def verdicts(counts, fit):
+    """Against the same K from another start, a larger K and another family."""
+    chosen, noise = fit(counts, 5), topics.shuffle_words(counts)
+    null = fit(noise, 5)
+
+    def words(model):
+        return topics.in_single_words(model.beta, TOKENS, model.theta.mean(axis=0))
+
+    others = [chosen, fit(counts, 5, seed=2), fit(counts, 7), models.fit_lda(counts, 6)]
+    matches = pd.concat(
+        topics.match_topics(words(chosen), words(other), words(null)).assign(k=len(other.beta))
+        for other in others
+    )
+    cohesion = topics.cohesion(chosen.beta, counts), topics.cohesion(null.beta, noise)
+    return topics.judge_topics(matches, *cohesion)["verdict"].tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("family", ["stm", "lda", "nmf"])
+def test_planted_topics_are_robust_and_those_of_shuffled_words_are_not(family, seed):
+    counts, fit = plant(5, 500, 300, 60, seed=seed).counts, getattr(models, f"fit_{family}")
+    assert verdicts(counts, fit) == ["robust"] * 5
+    assert verdicts(topics.shuffle_words(counts, seed=9), fit) == ["like noise"] * 5
+
+
+def blocks(*ranges):
+    beta = np.array([[1.0 * (a <= i < b) for i in range(300)] for a, b in ranges]) + 1e-4
+    return topics.in_single_words(beta / beta.sum(axis=1, keepdims=True), TOKENS)
+
+
+def test_recurring_splitting_merging_and_vanishing():
+    chosen = blocks((0, 40), (40, 80), (80, 130), (130, 170), (200, 300))
+    other = blocks((40, 60), (0, 40), (60, 80), (80, 170))
+    other = other._replace(
+        beta=np.vstack([other.beta, np.r_[np.ones(200), np.zeros(100)] / 200]),
+        prevalence=np.ones(5),
+    )
+    other.beta[:, 200:] = 0
+    noise = topics.in_single_words(np.random.default_rng(0).dirichlet([0.1] * 300, 5), TOKENS)
+    matches = topics.match_topics(chosen, other, noise)
+    assert matches["status"].tolist() == ["recurs", "splits", "recurs", "merges", "vanishes"]
+    assert matches["parts"].tolist()[:2] == [[2], [1, 3]]
+
+
+def test_compounds_are_split_to_compare():
+    words = topics.in_single_words(np.array([[0.5, 0.3, 0.2]]), ["civil_war", "war", "peace"])
+    assert dict(zip(words.words, words.beta[0])) == {"civil": 0.5, "war": 0.8, "peace": 0.2}
+
+
+def test_sign_agreement():
+    table = pd.DataFrame(
+        {
+            "estimate": [2, 1, 3, -1, np.nan],
+            "low": [1, -1, 1, -2, np.nan],
+            "high": [3, 2, 4, -0.5, np.nan],
+        }
+    ).assign(effect="e", topic=1, covariate="c", level="b", reference="a", p_value=0.1)
+    row = sign_agreement(table.assign(is_chosen=table.index == 0)).iloc[0]
+    assert row[["tested", "found", "same_sign", "significant"]].tolist() == [4, 3, 2, 1]
+
+
+@pytest.mark.parametrize("family", ["stm", "lda", "nmf"])
+def test_two_themes_with_nine_topics_are_flagged_and_with_two_are_not(family):
+    rng = np.random.default_rng(0)
+    themes = np.kron(np.eye(2), rng.dirichlet(np.ones(30)))
+    counts = sparse.csr_matrix(rng.multinomial(50, themes[np.arange(200) % 2]))
+    for k, expected in ((9, True), (2, False)):
+        fit = getattr(models, f"fit_{family}")(counts, k)
+        assert topics.topic_correlations(fit.beta, fit.theta)["near_identical"].any() == expected

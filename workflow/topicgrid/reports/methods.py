@@ -1,0 +1,205 @@
+"""A methods paragraph, written from what the study actually did."""
+
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from platform import python_version
+
+import pandas as pd
+
+from topicgrid import __version__
+from topicgrid.storage import read_json
+from topicgrid.study.findings import Findings
+
+REFERENCES = {
+    "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., Wu, Y. "
+    "and Zhu, M. (2013). A practical algorithm for topic modeling with provable guarantees. ICML.",
+    "Asuncion et al. 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On "
+    "smoothing and inference for topic models. UAI.",
+    "Bischof and Airoldi 2012": "Bischof, J. M. and Airoldi, E. M. (2012). Summarizing topical "
+    "content with word frequency and exclusivity. ICML, 201–208.",
+    "Blei et al. 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet "
+    "allocation. Journal of Machine Learning Research 3, 993–1022.",
+    "Bouma 2009": "Bouma, G. (2009). Normalized (pointwise) mutual information in collocation "
+    "extraction. Proceedings of the Biennial GSCL Conference, 31–40.",
+    "Denny and Spirling 2018": "Denny, M. J. and Spirling, A. (2018). Text preprocessing for "
+    "unsupervised learning. Political Analysis 26(2), 168–189.",
+    "Hoffman et al. 2010": "Hoffman, M. D., Blei, D. M. and Bach, F. (2010). Online learning for "
+    "latent Dirichlet allocation. NIPS.",
+    "Lee and Seung 1999": "Lee, D. D. and Seung, H. S. (1999). Learning the parts of objects by "
+    "non-negative matrix factorization. Nature 401, 788–791.",
+    "Mimno et al. 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. "
+    "(2011). Optimizing semantic coherence in topic models. EMNLP, 262–272.",
+    "Papke and Wooldridge 1996": "Papke, L. E. and Wooldridge, J. M. (1996). Econometric methods "
+    "for fractional response variables with an application to 401(k) plan participation rates. "
+    "Journal of Applied Econometrics 11(6), 619–632.",
+    "Roberts et al. 2016": "Roberts, M. E., Stewart, B. M. and Airoldi, E. M. (2016). A model of "
+    "text for experimentation in the social sciences. Journal of the American Statistical "
+    "Association 111(515), 988–1003.",
+}
+_FAMILIES = {
+    "stm": "a structural topic model (Roberts et al. 2016)",
+    "lda": "latent Dirichlet allocation (Blei et al. 2003), fitted by CVB0 (Asuncion et al. 2009) "
+    "with learnt priors,",
+    "nmf": "a non-negative matrix factorisation under the Kullback-Leibler divergence (Lee and "
+    "Seung 1999)",
+    "gensim_lda": "gensim's online latent Dirichlet allocation (Hoffman et al. 2010)",
+}
+_FILTERS = {
+    "min_tokens": "documents with at least {} words besides stop words",
+    "min_documents": "tokens in at least {} documents",
+    "min_document_share": "tokens in at least {:.2%} of the documents",
+    "max_documents": "tokens in at most {} documents",
+    "max_document_share": "tokens in at most {:.0%} of the documents",
+    "min_count": "tokens that occur at least {} times",
+    "max_count": "tokens that occur at most {} times",
+    "max_types": "the {} most frequent tokens",
+    "min_tf_idf": "counts with a tf-idf above {}",
+    "tf_idf_quantile": "counts above the {} quantile of tf-idf within each n-gram size",
+}
+
+
+def methods_paragraph(findings: Findings) -> tuple[str, list[str]]:
+    """The paragraph, and the references that it cites."""
+    parts = [_corpus, _vocabulary, _model, _evidence]
+    text = " ".join(sentence for part in parts for sentence in part(findings))
+    return text, [entry for key, entry in REFERENCES.items() if key in text]
+
+
+def _listed(items: Iterable[object]) -> str:
+    *first, last = map(str, items)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _corpus(findings: Findings) -> Iterator[str]:
+    stored, folder = findings.preparation, findings.results / "corpus"
+    documents = pd.read_parquet(
+        folder / "documents.parquet", columns=["n_words", "duplicate_of", "split"]
+    )
+    flow, unit = pd.read_parquet(folder / "flow.parquet"), stored["documents"]
+    kinds = {
+        "text": "kept whole",
+        "paragraph": "cut into paragraphs",
+        "chunk": "cut into chunks of whole paragraphs, of about {chunk_words} words",
+        "words": "cut every {chunk_words} words",
+        "parts": "cut into {n_chunks} equal parts",
+        "pool": "pooled by {by}",
+    }
+    yield (
+        f"The corpus of {flow['rows_in'][0]:,} texts was "
+        f"{kinds[unit['unit']].format(**unit, by=' and '.join(unit['pool_by']))}, which gave "
+        f"{len(documents):,} documents with {documents['n_words'].sum():,} words."
+    )
+    cleaning = stored["cleaning"]
+    removed = {
+        "links": cleaning["links"],
+        "e-mail addresses": cleaning["emails"],
+        "handles": cleaning["handles"] == "remove",
+        "hashtags": cleaning["hashtags"] == "remove",
+        "boilerplate": cleaning["patterns"],
+    }
+    if any(removed.values()):
+        yield f"Cleaning removed {_listed(name for name, done in removed.items() if done)}."
+    reasons = {
+        "reading": "that were empty or unreadable",
+        "cleaning": "that cleaning left empty",
+        "missing values": "with missing covariates",
+        "language": f"not in {', '.join(stored['languages']['keep'])}",
+        "length": f"of fewer than {unit['min_words']} words"
+        if unit["min_words"] > 1
+        else "without words",
+        "max_chunks": f"beyond {unit['max_chunks']} of a text",
+        "duplicates": "that were duplicates",
+    }
+    lost = [f"{r.dropped:,} {r.unit}s {reasons[r.stage]}" for r in flow.itertuples() if r.dropped]
+    if lost:
+        yield f"These figures leave out {_listed(lost)}."
+    if n := documents["duplicate_of"].notna().sum():
+        near = f", or a Jaccard similarity of five-word sequences of {stored['duplicates']['threshold']} or more"
+        yield (
+            f"{n:,} duplicates (the same words{near * (stored['duplicates']['method'] == 'near')}) "
+            "were left out of the fit and given their originals' topic shares."
+        )
+    if n := (documents["split"] == "test").sum():
+        yield f"{n:,} documents were set aside for testing, and nothing was learnt from them."
+
+
+def _vocabulary(findings: Findings) -> Iterator[str]:
+    settings, phrases = findings.vocabulary["settings"], findings.vocabulary["phrases"]
+    folder = findings.results / "vocabularies" / findings.key.split("/")[0]
+    steps = pd.read_parquet(folder / "diagnostics.parquet")
+    lists = [
+        {"auto": "each text's language's function words"}.get(name, f"the {name} list")
+        for name in settings["stop_words"]
+        if name != "none"
+    ]
+    lists += [f"the {n} most frequent words"] if (n := settings["frequent_stop_words"]) else []
+    lists += [f"{n} further words"] if (n := len(settings["extra_stop_words"])) else []
+    spared = f", except {_listed(settings['keep_words'])}" if settings["keep_words"] else ""
+    yield (
+        "Words were lower-cased and split at Unicode word boundaries; we removed "
+        f"{'numbers' if settings['digits'] else 'words with digits'}, words under "
+        f"{settings['min_nchar']} characters and "
+        + (f"stop words ({_listed(lists)}{spared})." if lists else "no stop words.")
+    )
+    if settings["normalize"] != "none":
+        yield f"Words were {'stemmed' if settings['normalize'] == 'stem' else 'lemmatised'}."
+    if n := sum(map(bool, phrases["token"])):
+        rule = settings["phrases"]
+        ways = {
+            "npmi": ["an NPMI of at least {min_npmi} (Bouma 2009) and {min_count} occurrences"],
+            "top_n": ["their rank by {measure}"],
+        }.get(rule["rule"], []) + ["phrase lists"] * bool(rule["files"])
+        yield f"{n:,} phrases, chosen by {_listed(ways).format(**rule)}, became single tokens."
+    if settings["ngrams"] > 1:
+        yield f"Sequences of up to {settings['ngrams']} words were counted beside the words."
+    kept = [_FILTERS[step].format(settings[step]) for step in steps["step"] if step in _FILTERS]
+    kept += [
+        "counts above the {quantile} quantile of {metric}".format(**q)
+        for q in settings["quantiles"]
+    ]
+    last = steps.iloc[-1]
+    yield (
+        f"Keeping {_listed(kept)} left {last.n_types:,} distinct tokens and "
+        f"{last.n_occurrences:,} occurrences in {last.n_documents:,} documents."
+    )
+
+
+def _model(findings: Findings) -> Iterator[str]:
+    fit, settings = findings.fit, findings.fit["extra"]["settings"]
+    vocabulary, model, k = findings.key.split("/")
+    description = f"{_FAMILIES.get(fit['family'], fit['family'])} with {k[1:]} topics"
+    if fit["extra"]["design"] and fit["extra"]["design"]["codings"]:
+        description += f" and prevalence {settings['prevalence']}"
+    if fit["family"] == "stm" and fit["extra"]["start"] == 1:
+        description += ", from a spectral start (Arora et al. 2013)"
+    if settings["starts"] > 1:
+        description += f", the best of {settings['starts']} starts"
+    ending = "converged after" if fit["converged"] else "had not converged after"
+    yield f"We report {description}; it {ending} {fit['iterations']} iterations."
+    models = pd.read_parquet(findings.results / "selection" / "models.parquet")
+    grid = models[(models["vocabulary"] == vocabulary) & (models["model"] == model)]
+    if len(grid) > 1:
+        held = " and held-out likelihood" if grid["heldout"].notna().any() else ""
+        yield (
+            f"K = {_listed(grid['k'])} were compared on semantic coherence (Mimno et al. 2011), "
+            f"exclusivity (Bischof and Airoldi 2012){held}."
+        )
+    for chosen in read_json(findings.results / "selection" / "chosen.json"):
+        if "{vocabulary}/{model}/k{k}".format(**chosen) == findings.key and chosen["rule"]:
+            yield f"We took {chosen['rule']}."
+
+
+def _evidence(findings: Findings) -> Iterator[str]:
+    for name, question in findings.questions.items():
+        yield f"The effect “{name}” uses {question['formula']}. {question['note']}"
+    fits = len(findings["robustness"].drop_duplicates(["vocabulary", "model", "k", "start"]))
+    if fits:
+        robust = (findings.topics["verdict"] == "robust").sum()
+        yield (
+            "Since preprocessing can change a topic model (Denny and Spirling 2018), each topic "
+            f"was matched in {fits} other fits, against a fit to shuffled words; {robust} of "
+            f"{len(findings.topics)} were more cohesive than that baseline and recurred or split "
+            "in at least three quarters of the fits with at least two thirds as many topics."
+        )
+    packages = ", ".join(f"{name} {version(name)}" for name in ("snakemake", "numpy", "numba"))
+    yield f"We used topicgrid {__version__} (Python {python_version()}, {packages})."

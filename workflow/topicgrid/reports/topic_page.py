@@ -1,0 +1,180 @@
+"""One topic's page: its words, documents, effects and robustness."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+from markupsafe import Markup
+
+from topicgrid.plots.robustness import plot_topic_effects
+from topicgrid.reports import sentences
+from topicgrid.reports.blocks import (
+    bullets,
+    folded,
+    heading,
+    join,
+    link,
+    paragraph,
+    quotation,
+    table,
+)
+from topicgrid.reports.figures import Figures
+from topicgrid.reports.marking import mark_words, word_pattern
+from topicgrid.reports.pages import write_page
+from topicgrid.study.findings import Findings
+from topicgrid.topics.robustness import CONTRAST
+
+MEASURE_NAMES = {
+    "prob": "Most probable",
+    "frex": "Frequent and exclusive (FREX)",
+    "score": "Score",
+    "lift": "Rare elsewhere (lift)",
+}
+_MARKED_WORDS = 25
+
+
+def topic_link(findings: Findings, topic: int, prefix: str = "topics/") -> Markup:
+    """To its page, if it is not hidden."""
+    if topic not in findings.labels:
+        return Markup("{} (hidden)").format(topic)
+    return link(findings.labels[topic], f"{prefix}{topic}.html")
+
+
+def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None:
+    """`folder`/topics/N.html."""
+    row = findings.topics.loc[topic]
+    contrasts = findings.contrasts.query("topic == @topic").drop_duplicates("effect")
+    summary = [
+        f"It makes up {row.prevalence:.1%} of the average document, and is the largest topic in "
+        f"{row.n_dominated:,}.",
+        sentences.verdict_sentence(row),
+        *(
+            f"{sentences.contrast_sentence(c)} {sentences.agreement_sentence(c)}"
+            for c in contrasts.itertuples()
+        ),
+    ]
+    others = [t for t in (topic - 1, topic + 1) if t in findings.labels]
+    blocks = [
+        heading(f"Topic {findings.labels[topic]}", 1),
+        paragraph(
+            join(
+                [
+                    link("All topics", "../index.html"),
+                    *(topic_link(findings, t, "") for t in others),
+                ],
+                " · ",
+            )
+        ),
+        bullets(summary),
+        *_words(findings, topic),
+        *_documents(findings, topic),
+        *_effects(findings, topic, contrasts, Figures(folder, "../")),
+        *_robustness(findings, topic),
+    ]
+    write_page(Path(folder, "topics", f"{topic}.html"), join(blocks), "../../../../../index.html")
+
+
+def _words(findings: Findings, topic: int) -> Iterator[Markup]:
+    terms, n = findings.terms[findings.terms["topic"] == topic], findings.reading.n_words
+    lists = {name: terms["token"][terms["measure"] == key] for key, name in MEASURE_NAMES.items()}
+    lists["Phrases"] = findings.of_topic("phrases", topic)["phrase"]
+    rows = [(name, ", ".join(words[:n])) for name, words in lists.items() if len(words)]
+    yield heading("Words")
+    yield table(pd.DataFrame(rows, columns=["measure", "words"]))
+    wordings = findings.of_topic("group_terms", topic)
+    wordings = wordings[~wordings["token"].isin(findings.reading.hide_words)]
+    for by, part in wordings.groupby("by", sort=False):
+        by_group: dict[str, dict[str, list[str]]] = {}
+        for group, measure, token in zip(part["group"], part["measure"], part["token"]):
+            by_group.setdefault(group, {"prob": [], "distinctive": []})[measure].append(token)
+        cells = [(group, *map(", ".join, words.values())) for group, words in by_group.items()]
+        yield heading(f"How it is worded, by {by}", 3)
+        names = {"group": by, "prob": "Most used", "distinctive": "More than the others"}
+        yield table(pd.DataFrame(cells, columns=list(names)), names)
+    related = findings.of_topic("correlations", topic).nlargest(3, "correlation")
+    links = [
+        join([topic_link(findings, r.other, ""), f" (r = {r.correlation:.2f})"], "")
+        for r in related.query("correlation > 0.05").itertuples()
+    ]
+    if links:
+        yield paragraph("It goes together with ", join(links, "; "), ".")
+
+
+def _documents(findings: Findings, topic: int) -> Iterator[Markup]:
+    terms = findings.of_topic("terms", topic)
+    leading = terms[terms["measure"].isin(["score", "frex"]) & (terms["rank"] <= _MARKED_WORDS)]
+    pattern = word_pattern(leading["token"], findings.vocabulary["settings"]["normalize"] != "none")
+    documents = findings.of_topic("documents", topic)
+
+    def quote(rows: pd.DataFrame, length: int) -> Iterator[Markup]:
+        for row in rows.itertuples():
+            group = f"{row.group} · " if row.selection == "group" else ""
+            source = f"{group}{row.document_id} · {row.theta:.0%} this topic"
+            yield quotation(mark_words(findings.texts[row.document_id], pattern, length), source)
+
+    yield heading("Documents")
+    yield paragraph("Those with the largest share of this topic. Its leading words are marked.")
+    yield from quote(documents[documents["selection"] == "top"], 900)
+    sample = quote(documents[documents["selection"] == "sample"], 700)
+    yield folded("A random sample of the documents in which it is the largest topic", *sample)
+    for by, rows in documents.groupby("by", sort=False):
+        yield folded(f"The top document by {by}", *quote(rows, 500))
+
+
+def _effects(
+    findings: Findings, topic: int, contrasts: pd.DataFrame, figure: Figures
+) -> Iterator[Markup]:
+    if contrasts.empty:
+        return
+    curves, specifications = (
+        findings.of_topic(name, topic) for name in ("effects", "specifications")
+    )
+    panels = [
+        (
+            curves[curves["effect"] == name],
+            question["vary"],
+            specifications.merge(contrasts.loc[contrasts["effect"] == name, CONTRAST]),
+        )
+        for name, question in findings.questions.items()
+    ]
+    yield heading("Effects")
+    yield figure(
+        plot_topic_effects(panels),
+        f"topic_{topic}",
+        "Left: the expected share of this topic, with 95% intervals. Right: the specification "
+        "curve of its clearest contrast, in the chosen model (orange) and in each other fit that "
+        "finds the topic. A finding is robust if they lie on one side of zero.",
+    )
+    yield contrast_table(findings.contrasts.query("topic == @topic"))
+
+
+def contrast_table(contrasts: pd.DataFrame) -> Markup:
+    """Rows of `Findings.contrasts`, in percentage points. A `name` column comes first."""
+    points = contrasts.assign(**{c: 100 * contrasts[c] for c in ("estimate", "low", "high")})
+    headers = {
+        "name": "Topic",
+        "covariate": "Covariate",
+        "level": "Level",
+        "reference": "Against",
+        "estimate": "Points",
+        "low": "Low",
+        "high": "High",
+        "p_value": "p",
+        "found": "Other fits",
+        "same_sign": "Same sign",
+    }
+    formats = dict.fromkeys(["estimate", "low", "high"], "+.1f")
+    return table(points, {c: name for c, name in headers.items() if c in points}, formats)
+
+
+def _robustness(findings: Findings, topic: int) -> Iterator[Markup]:
+    row, matches = findings.topics.loc[topic], findings.of_topic("robustness", topic)
+    yield heading("Robustness")
+    yield paragraph(
+        f"Its cohesion is {row.cohesion:.1f}; topics fitted to shuffled words stay under "
+        f"{row.noise_limit:.1f}. Below is its best match in each other fit. Similarity runs from 0 "
+        "to 1, and Chance is the best that a topic of shuffled words reaches."
+    )
+    shown = matches.assign(topics=[", ".join(map(str, parts)) for parts in matches["parts"]])
+    columns = ["vocabulary", "model", "k", "start", "status", "topics", "similarity", "chance"]
+    yield table(shown[columns], formats={"similarity": ".2f", "chance": ".2f"})

@@ -1,0 +1,77 @@
+"""How a model's topics relate to each other, and to groups of documents."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from topicgrid.selection.heldout import cell_probabilities
+from topicgrid.selection.similarity import topic_similarity
+from topicgrid.selection.word_scores import top_indices
+
+_NEAR_IDENTICAL = 0.75
+
+
+def topic_correlations(beta: np.ndarray, theta: np.ndarray) -> pd.DataFrame:
+    """For each `topic` and `other`: the `correlation` of their shares, the `similarity` of their
+    words, that of the documents that use them (`context`), and whether they are `near_identical`.
+
+    With too large a K, a model may deal one theme's words out among topics that then share none.
+    Their contexts give them away.
+    """
+    covariance = np.cov(theta, rowvar=False)
+    spread = np.maximum(np.sqrt(covariance.diagonal()), 1e-150)
+    topic, other = np.nonzero(~np.eye(len(beta), dtype=bool))
+    correlation = (covariance / np.outer(spread, spread))[topic, other]
+    similarity, context = (
+        topic_similarity(words, words, theta.mean(axis=0) @ beta)[topic, other]
+        for words in (beta, theta.T @ theta @ beta)
+    )
+    return pd.DataFrame(
+        {
+            "topic": topic + 1,
+            "other": other + 1,
+            "correlation": correlation,
+            "similarity": similarity,
+            "context": context,
+            "near_identical": np.maximum(similarity, context) >= _NEAR_IDENTICAL,
+        }
+    )
+
+
+def group_terms(
+    beta: np.ndarray,
+    theta: np.ndarray,
+    counts: Any,
+    tokens: Sequence[str],
+    groups: pd.Series,
+    n: int = 10,
+) -> pd.DataFrame:
+    """How each `group` words each `topic`: its counts, weighted by the topic's responsibility.
+
+    `measure` is `prob` for its commonest tokens in the topic, and `distinctive` for those whose
+    expected `count` most exceeds what the topic as a whole predicts.
+    """
+    counts = sparse.csr_matrix(counts, dtype=float, copy=True)
+    counts.data /= np.maximum(cell_probabilities(counts, theta, beta), 1e-300)
+    overall = beta * (counts.T @ theta).T
+    overall /= np.maximum(overall.sum(axis=1, keepdims=True), 1e-300)
+    codes, names = pd.factorize(groups, sort=True)
+    tables = []
+    for code, name in enumerate(names):
+        expected = beta * (counts[codes == code].T @ theta[codes == code]).T
+        predicted = overall * expected.sum(axis=1, keepdims=True)
+        excess = (expected - predicted) / np.sqrt(predicted + 1)
+        for measure, values in (("prob", expected), ("distinctive", excess)):
+            top = top_indices(values, n)
+            topic, rank = np.indices(top.shape).reshape(2, -1)
+            table = pd.DataFrame({"topic": topic + 1, "group": name, "measure": measure})
+            table = table.assign(
+                rank=rank + 1,
+                token=np.asarray(tokens, object)[top.ravel()],
+                count=expected[topic, top.ravel()],
+            )
+            tables.append(table[(table["count"] >= 0.5) & (values[topic, top.ravel()] > 0)])
+    return pd.concat(tables, ignore_index=True)

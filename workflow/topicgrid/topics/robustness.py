@@ -1,0 +1,120 @@
+"""Where each topic of one model recurs, splits, merges or vanishes in the others."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from topicgrid.selection.similarity import topic_similarity
+
+# A match must cover this share of the way from the best chance match to a perfect one.
+_MARGIN = 0.25
+# Parts make a split if together they are this much closer than the best of them alone.
+_SPLIT_GAIN = 0.05
+# In units of cohesion, above the most cohesive topic that was fitted to shuffled words.
+_NOISE_MARGIN = 3.0
+# A model with far fewer topics has no room for them all, and is no test of any.
+_FEWEST_TOPICS = 2 / 3
+_ROBUST_SHARE = 0.75
+FOUND = ("recurs", "splits")
+
+
+class Topics(NamedTuple):
+    """β (K, V) over `words`, and each topic's mean share (K,)."""
+
+    beta: np.ndarray
+    words: pd.Index
+    prevalence: np.ndarray
+
+
+def in_single_words(
+    beta: np.ndarray,
+    tokens: Sequence[str],
+    prevalence: np.ndarray | None = None,
+    reduce: Callable[[list[str]], list[str]] = list,
+) -> Topics:
+    """Compounds and n-grams are split, so that vocabularies can be compared. `reduce` may stem."""
+    parts = pd.Series(tokens, dtype="str").str.lower().str.split("_").explode()
+    columns, words = pd.factorize(pd.Series(reduce(parts.tolist())))
+    split = sparse.csr_matrix((np.ones(len(parts)), (parts.index, columns)))
+    return Topics(beta @ split, words, np.ones(len(beta)) if prevalence is None else prevalence)
+
+
+def match_topics(chosen: Topics, other: Topics, noise: Topics) -> pd.DataFrame:
+    """A row for each chosen topic: `matched_topic`, `similarity`, `chance`, `status` and `parts`.
+
+    Only the words that both have are compared. `noise` is the chosen model fitted to shuffled
+    words, and `chance` the best match that any of its topics finds. `parts` are the topics of
+    `other` that together stand for the chosen one.
+    """
+    shared = chosen.words.intersection(other.words, sort=False)
+    ours, theirs, null = (t.beta[:, t.words.get_indexer(shared)] for t in (chosen, other, noise))
+    background = chosen.prevalence @ ours
+    similarity = topic_similarity(ours, theirs, background)
+    chance = topic_similarity(null, theirs, background).max()
+    needed = chance + _MARGIN * (1 - chance)
+    owners = similarity.argmax(axis=0)
+    rows = []
+    for topic, best in enumerate(similarity.argmax(axis=1)):
+        parts, closeness = np.array([best]), similarity[topic, best]
+        status = (
+            "vanishes" if closeness < needed else "recurs" if owners[best] == topic else "merges"
+        )
+        offspring = np.flatnonzero((owners == topic) & (similarity[topic] > chance))
+        if len(offspring) > 1:
+            joined = other.prevalence[offspring] @ theirs[offspring]
+            together = topic_similarity(ours[[topic]], joined[None], background).item()
+            if together >= max(needed, closeness + _SPLIT_GAIN):
+                status, parts = "splits", offspring
+        rows.append((topic + 1, best + 1, closeness, chance, status, (parts + 1).tolist()))
+    columns = ["topic", "matched_topic", "similarity", "chance", "status", "parts"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def judge_topics(
+    matches: pd.DataFrame, cohesion: np.ndarray, noise_cohesion: np.ndarray
+) -> pd.DataFrame:
+    """A `verdict` for each topic, from its `matches` (with the other model's `k`).
+
+    It is `like noise` if its words hold together no better than shuffled ones; otherwise `robust`
+    if three quarters of the comparable fits find it, `fragile` if not, `untested` without any.
+    """
+    topics = pd.RangeIndex(1, len(cohesion) + 1, name="topic")
+    comparable = matches[matches["k"] >= _FEWEST_TOPICS * len(cohesion)]
+    found = comparable["status"].isin(FOUND).groupby(comparable["topic"])
+    table = pd.DataFrame({"found": found.sum(), "tested": found.size()}).reindex(
+        topics, fill_value=0
+    )
+    table = table.assign(cohesion=cohesion, noise_limit=noise_cohesion.max() + _NOISE_MARGIN)
+    table["verdict"] = np.select(
+        [
+            table["cohesion"] < table["noise_limit"],
+            table["tested"] == 0,
+            table["found"] >= _ROBUST_SHARE * table["tested"],
+        ],
+        ["like noise", "untested", "robust"],
+        "fragile",
+    )
+    return table.reset_index()
+
+
+CONTRAST = ["effect", "topic", "covariate", "level", "reference"]
+
+
+def sign_agreement(specifications: pd.DataFrame) -> pd.DataFrame:
+    """For each contrast of the chosen model: the other specifications `tested`, those in which
+    the topic is `found`, and of those the ones with the `same_sign`, also `significant`ly."""
+    chosen = specifications[specifications["is_chosen"]].set_index(CONTRAST)
+    others = specifications[~specifications["is_chosen"]]
+    others = others.join(np.sign(chosen["estimate"]).rename("sign"), on=CONTRAST)
+    same = np.sign(others["estimate"]) == others["sign"]
+    flags = others[CONTRAST].assign(
+        tested=True,
+        found=others["estimate"].notna(),
+        same_sign=same,
+        significant=same & (others["low"] * others["high"] > 0),
+    )
+    counts = flags.groupby(CONTRAST).sum().reindex(chosen.index, fill_value=0)
+    return chosen[["estimate", "low", "high", "p_value"]].join(counts).reset_index()
