@@ -39,7 +39,10 @@ SELECTION = f"{RESULTS}/selection"
 REPORTS = f"{RESULTS}/reports"
 EXPORTS = f"{RESULTS}/exports/{FIT}"
 EXPORTED = {
-    "terms": f"{TOPICS}/terms.parquet",
+    **{
+        name: f"{TOPICS}/{name}.parquet"
+        for name in "terms prevalence effects contrasts coefficients robustness verdicts".split()
+    },
     "models": f"{SELECTION}/models.parquet",
 }
 
@@ -59,6 +62,10 @@ def code(script, *more):
 def settings(*sections):
     """A rule's own slice of the configuration. A function, so that braces stay as typed."""
     return lambda _: STUDY.model_dump(include=set(sections))
+
+
+def effect_settings(_):
+    return STUDY.model_dump(include={"effects": True, "corpus": {"author"}})
 
 
 def tables(folder, names):
@@ -124,6 +131,7 @@ def notebook(name, **parameters):
     }
 
 
-def report_files(name):
+def report_files(name, *subfolders):
     folder = f"{REPORTS}/{name}"
-    return {"page": f"{folder}/index.html", "figures": directory(f"{folder}/figures")}
+    folders = {sub: directory(f"{folder}/{sub}") for sub in ("figures", *subfolders)}
+    return {"page": f"{folder}/index.html", **folders}

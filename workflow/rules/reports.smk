@@ -48,15 +48,23 @@ rule report_selection:
 rule report_topics:
     input:
         rules.describe_topics.output,
-        rules.fit_model.output.theta,
+        rules.check_effects.output,
+        rules.estimate_effects.output,
+        rules.check_robustness.output,
+        rules.choose_models.output,
+        [STUDY.labels] if Path(STUDY.labels).exists() else [],
     output:
-        **report_files(f"topics/{FIT}"),
+        **report_files(f"topics/{FIT}", "topics", "tables"),
     log:
         f"{LOGS}/report_topics/{FIT}.log",
     conda:
         ENVIRONMENT
     params:
-        **notebook("topics"),
+        **notebook(
+            "topics",
+            labels=STUDY.labels,
+            settings=effect_settings(None) | STUDY.model_dump(include={"reading"}),
+        ),
     script:
         "../scripts/render_report.py"
 
