@@ -26,11 +26,12 @@ def listing(rows, **headers):
 
 
 def finding(row):
-    verdict = "better than" if row.above_chance else "not shown to be better than"
+    verdict = "did better than" if row.above_chance else "were not shown to beat"
+    evidence = "p < 0.001" if row.p_value < 0.001 else f"p = {row.p_value:.3f}"
     return (
         f"{TESTS[row.test]}: the intruder was found in {row.share:.0%} of {row.n_answers:,} "
-        f"answers (95% interval {row.low:.0%} to {row.high:.0%}), which is {verdict} the "
-        f"{row.chance:.0%} of guessing."
+        f"answers (95% interval {row.low:.0%} to {row.high:.0%}). These raters {verdict} the "
+        f"{row.chance:.0%} of guessing ({evidence})."
     )
 
 
@@ -63,7 +64,8 @@ for key, name in names.items():
             plots.plot_tests(tests),
             f"tests_{key}",
             "A dot is the share of answers that found the intruder, and its line a 95% interval "
-            "that allows for shared items and raters. The dashed line is what guessing gives.",
+            "for other items and other raters, which is wide if a few raters differ. The dashed "
+            "line is what guessing gives.",
         ),
         *map(log_odds, tests.dropna(subset="log_odds").itertuples()),
         heading("Agreement between raters", 3),

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -188,6 +189,18 @@ def test_scores_agree_with_counting_and_statsmodels(tmp_path, key):
     assert by_topic == pytest.approx(
         found.groupby([items["test"], items["topic"]]).mean().to_dict()
     )
+
+
+def test_the_p_value_is_that_of_trying_every_place_for_the_intruders(tmp_path, key):
+    right = dict(list(right_answers(key).items())[6:11])
+    choices = np.array([[*right.values()], [*right.values()], [1, 2, 3, 4, 1]])
+    choices[:2, 0] = choices[0, 0] % 4 + 1
+    for rater, row in zip("abc", choices.tolist()):
+        save(tmp_path / f"{rater}.json", key, dict(zip(right, row)), rater)
+    totals = np.array([(choices == places).sum() for places in product(range(1, 5), repeat=5)])
+    expected = np.mean(totals >= (choices == [*right.values()]).sum())
+    scores = score_tests(answers_in(tmp_path)).set_index("test")
+    assert scores.loc["word_set", "p_value"] == pytest.approx(expected)
 
 
 def test_one_raters_intervals_are_the_usual_ones():

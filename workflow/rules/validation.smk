@@ -22,7 +22,8 @@ rule write_form:
 # Needs no model. Keys are no input either: they never change, and the script explains a lost one.
 rule score_answers:
     input:
-        lambda _: ANSWER_FILES,
+        # Snakemake would take braces for wildcards. `files` covers those names too.
+        [path for path in ANSWER_FILES if "{" not in path],
     output:
         **tables(VALIDATION, "answers scores topics raters"),
     log:
@@ -31,7 +32,7 @@ rule score_answers:
         ENVIRONMENT
     params:
         settings=validation_settings("folder"),
-        contents=digests(ANSWER_FILES),
+        files=lambda _: digests(ANSWER_FILES),
         code=code("score_answers"),
     script:
         "../scripts/score_answers.py"

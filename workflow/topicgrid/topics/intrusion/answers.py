@@ -49,7 +49,7 @@ def _key_for(answers: Path, path: Path) -> Key:
     if not path.is_file():
         raise StudyError(
             f"{answers} cannot be scored without its key, {path}. Restore that from a copy. If "
-            "the model and settings are unchanged, `snakemake --forcerun write_form` writes it."
+            "the model and settings are unchanged, building a form again writes the same key."
         )
     return read_key(path)
 

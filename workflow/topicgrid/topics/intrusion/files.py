@@ -60,6 +60,6 @@ def files_by_study(folder: str | Path, study: str) -> dict[str, list[str]]:
     return found
 
 
-def digests(paths: list[str]) -> list[str]:
+def digests(paths: list[str]) -> dict[str, str]:
     """Of the files' contents. A file that is replaced may keep an old date."""
-    return [sha256(Path(path).read_bytes()).hexdigest() for path in paths]
+    return {path: sha256(Path(path).read_bytes()).hexdigest() for path in paths}

@@ -84,8 +84,8 @@ def _word_set_items(
         others = [other for other, words in enumerate(outside) if len(words) >= 4]
         if len(top[topic]) >= 12 and others:
             other = rng.choice(others)
-            own = [(topic, words, {}) for words in draw(topic, top[topic], 12).reshape(3, 4)]
-            yield {"options": [*own, (other, draw(other, outside[other], 4), {})]}
+            sets = [*draw(topic, top[topic], 12).reshape(3, 4), draw(other, outside[other], 4)]
+            yield {"options": [(k, words, {}) for k, words in zip([topic] * 3 + [other], sets)]}
 
 
 def _topic_items(

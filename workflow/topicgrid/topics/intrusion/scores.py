@@ -1,5 +1,6 @@
 """Scores from the table of `read_answers`. Answers to different keys are never pooled."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ FORM = ["vocabulary", "model", "k", "key"]
 def score_tests(answers: pd.DataFrame) -> pd.DataFrame:
     """A row for each key and test.
 
-    `share` of the answers found the intruder, from `low` to `high`, against `chance`. `log_odds`
-    is the mean of ln θ(intruder) − ln θ(chosen). `agreement` is the share of pairs of answers to
-    one item that are the same, and `kappa` corrects it for guessing (Randolph 2005).
+    `share` of the answers found the intruder, from `low` to `high`, and `p_value` tests it against
+    `chance`. `log_odds` is the mean of ln θ(intruder) − ln θ(chosen). `agreement` is the share of
+    pairs of answers to one item that are the same, and `kappa` corrects it for guessing (Randolph
+    2005).
     """
     return _score(answers, ["test"])
 
@@ -44,10 +46,11 @@ def _score(answers: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 def _summarise(rows: pd.DataFrame) -> dict[str, Any]:
     given, chance = rows.dropna(subset="choice"), rows["chance"].iloc[0]
     items, raters = (pd.factorize(given[column])[0] for column in ("item", "rater"))
-    low, high, odds_low, odds_high = [np.nan] * 4
+    low, high, odds_low, odds_high, p_value = [np.nan] * 5
     if len(given):
         low, high = share_interval(given["correct"].to_numpy(float), items, raters)
         odds_low, odds_high = mean_interval(given["log_odds"].to_numpy(), items, raters)
+        p_value = _p_value(given, items, round(1 / chance))
     agreement = _agreement(given)
     return {
         "n_items": given["item"].nunique(),
@@ -58,13 +61,25 @@ def _summarise(rows: pd.DataFrame) -> dict[str, Any]:
         "share": given["correct"].astype(float).mean(),
         "low": low,
         "high": high,
-        "above_chance": bool(low > chance),
+        "p_value": p_value,
+        "above_chance": bool(p_value < 0.05),
         "log_odds": given["log_odds"].mean(),
         "log_odds_low": odds_low,
         "log_odds_high": odds_high,
         "agreement": agreement,
         "kappa": (agreement - chance) / (1 - chance),
     }
+
+
+def _p_value(given: pd.DataFrame, items: np.ndarray, n_options: int) -> float:
+    """The exact chance of as many right answers, were each item's intruder any of its options.
+
+    The raters' choices stay as they are, so the test holds however alike the raters think.
+    """
+    votes = np.zeros((items.max() + 1, n_options), int)
+    np.add.at(votes, (items, given["choice"].to_numpy(int) - 1), 1)
+    totals = reduce(np.convolve, (np.bincount(row) / n_options for row in votes))
+    return min(float(totals[given["correct"].sum() :].sum()), 1)
 
 
 def _agreement(given: pd.DataFrame) -> float:
