@@ -105,7 +105,7 @@ if themes := findings.themes:
         write_csv(rows.rename(columns={"topic": "theme"}), tables / f"{name}.csv")
     for i, (name, question) in enumerate(findings.questions.items(), 1):
         plot = plot_effect(
-            curves.query("effect == @name"), question["vary"], {theme: theme for theme in themes}
+            curves[curves["effect"] == name], question["vary"], {theme: theme for theme in themes}
         )
         show(figure(plot, f"themes_{i}", "Each theme's expected share, with 95% intervals."))
     if findings.questions:

@@ -104,6 +104,6 @@ def test_exports(study):
     table = pd.read_csv(results / "exports/words/nmf/k3/documents.csv")
     assert table[["id", "region", "text"]].equals(texts[["id", "region", "text"]])
     assert table.filter(like="topic_").sum(axis=1).tolist() == pytest.approx([1] * 150)
-    sheets = pd.read_excel(results / "exports/words/nmf/k3/tables.xlsx", None)
+    sheets = pd.read_excel(results / "exports/words/nmf/k3/tables.xlsx", None, engine="openpyxl")
     assert sheets["documents"]["topic_2"].tolist() == pytest.approx(table["topic_2"].tolist())
     assert len((results / "exports/words/corpus.ldac").read_text().splitlines()) == 140

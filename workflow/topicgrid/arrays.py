@@ -2,10 +2,11 @@
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
+
+from topicgrid.compiling import inlined, kernel
 
 
-@njit(cache=True, inline="always")
+@inlined
 def mix(key: np.uint64) -> np.uint64:
     """Spread a key's bits evenly (the SplitMix64 finaliser). It is one to one."""
     key = (key ^ (key >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -13,7 +14,7 @@ def mix(key: np.uint64) -> np.uint64:
     return key ^ (key >> np.uint64(31))
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _find_slot(slots: np.ndarray, seen: np.ndarray, key: np.uint64) -> int:
     mask = len(slots) - 1
     slot = np.int64(mix(key) >> np.uint64(1)) & mask
@@ -22,7 +23,7 @@ def _find_slot(slots: np.ndarray, seen: np.ndarray, key: np.uint64) -> int:
     return int(slot)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_until_full(
     keys: np.ndarray, ids: np.ndarray, first: np.ndarray, seen: np.ndarray, start: int, n: int
 ) -> tuple[int, int]:
@@ -65,7 +66,7 @@ def ranks_within(lengths: np.ndarray) -> np.ndarray:
     return np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def take_runs(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """values[starts[0]:ends[0]], values[starts[1]:ends[1]], … joined, without an index array."""
     taken = np.empty((ends - starts).sum(), values.dtype)
@@ -77,7 +78,7 @@ def take_runs(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nd
     return taken
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_ids(ids: np.ndarray, n: int) -> np.ndarray:
     """Like bincount, but negative ids are skipped and 32-bit ids are not copied."""
     counts = np.zeros(n, np.int64)

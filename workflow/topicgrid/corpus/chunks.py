@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numba import njit
 
 from topicgrid.arrays import as_strings, cut_bytes, ranks_within, string_bytes
+from topicgrid.compiling import kernel
 from topicgrid.corpus.settings import DocumentSettings
 from topicgrid.corpus.tokenizer import SPACE, locate_words
 from topicgrid.corpus.words import AFTER_BREAK, Words
@@ -102,7 +102,7 @@ def _number_pieces(texts: pd.DataFrame, source: np.ndarray, numbered: bool) -> p
     return documents.assign(chunk=number, n_chunks=totals[source])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _paragraph_starts(content: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each paragraph's first byte and its text. A text without blank lines has one a line."""
     line_ends = np.flatnonzero(content == 10)
@@ -137,7 +137,7 @@ def _paragraph_starts(content: np.ndarray, offsets: np.ndarray) -> tuple[np.ndar
     return starts[:n][after_blank[:n]], source[:n][after_blank[:n]]
 
 
-@njit(cache=True)
+@kernel
 def _group_paragraphs(opens: np.ndarray, lengths: np.ndarray, size: int, longest: int) -> None:
     """Mark in `opens` the paragraphs that start a chunk. One over `longest` stands alone."""
     filled = 0

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numba import njit
 
 from topicgrid.arrays import as_strings, number_keys
+from topicgrid.compiling import kernel
 from topicgrid.corpus.minhash import hash_texts, link_similar, shingles
 from topicgrid.corpus.settings import DuplicateSettings
 from topicgrid.corpus.tokenizer import tokenize
@@ -99,7 +99,7 @@ def add_pieces_of_copies(
     return Copies(twin, group, similarity)
 
 
-@njit(cache=True)
+@kernel
 def _most_overlapping(
     values: np.ndarray, offsets: np.ndarray, pieces: np.ndarray, candidates: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -130,7 +130,7 @@ def _letters_only(words: Words) -> tuple[np.ndarray, np.ndarray]:
     return _compact(words.ids, words.flags, words.offsets, keys)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _compact(
     ids: np.ndarray, flags: np.ndarray, offsets: np.ndarray, keys: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

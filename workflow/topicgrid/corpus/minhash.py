@@ -5,9 +5,9 @@ its five-word sequences. MinHash proposes pairs, and the exact Jaccard index dec
 """
 
 import numpy as np
-from numba import njit
 
 from topicgrid.arrays import mix, number_keys
+from topicgrid.compiling import inlined, kernel
 
 SHINGLE_WORDS = 5
 N_HASHES = 128
@@ -18,7 +18,7 @@ MISS_RATE = 0.003
 BUCKET_DEPTH = 32
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _hash_run(values: np.ndarray) -> np.uint64:
     key = np.uint64(0)
     for value in values:
@@ -27,7 +27,7 @@ def _hash_run(values: np.ndarray) -> np.uint64:
     return mix(key)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def hash_texts(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """One 64-bit key for each text."""
     keys = np.empty(len(offsets) - 1, np.uint64)
@@ -36,7 +36,7 @@ def hash_texts(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return keys
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def shingles(text: np.ndarray) -> np.ndarray:
     """In order, with repeats. A text under five words has one."""
     keys = np.empty(max(len(text) - SHINGLE_WORDS + 1, 1), np.uint64)
@@ -45,7 +45,7 @@ def shingles(text: np.ndarray) -> np.ndarray:
     return keys
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sketch(
     values: np.ndarray, offsets: np.ndarray, texts: np.ndarray, factors: np.ndarray, rows: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -66,7 +66,7 @@ def _sketch(
     return bands, digests
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _previous_in_bucket(buckets: np.ndarray) -> np.ndarray:
     latest, previous = np.full(len(buckets), -1, np.int32), np.empty(len(buckets), np.int64)
     for t, bucket in enumerate(buckets):
@@ -74,7 +74,7 @@ def _previous_in_bucket(buckets: np.ndarray) -> np.ndarray:
     return previous
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_shared(first: np.ndarray, second: np.ndarray) -> int:
     """The size of the intersection of two sorted sets."""
     i = j = shared = 0
@@ -86,7 +86,7 @@ def count_shared(first: np.ndarray, second: np.ndarray) -> int:
     return shared
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _root(parents: np.ndarray, t: int) -> int:
     while parents[t] != t:
         parents[t] = parents[parents[t]]
@@ -94,7 +94,7 @@ def _root(parents: np.ndarray, t: int) -> int:
     return t
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _link(
     values: np.ndarray,
     starts: np.ndarray,

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
-from numba import njit
 
 from topicgrid.arrays import as_strings, cut_bytes, number_keys, offsets_of, string_bytes, take_runs
+from topicgrid.compiling import kernel
 from topicgrid.corpus.spelling import normalize_word
 from topicgrid.corpus.words import AFTER_BREAK, IN_LINK, Words
 
@@ -54,7 +54,7 @@ def locate_words(content: np.ndarray, text_offsets: np.ndarray) -> tuple[Words, 
     return Words(lexicon, ids, flags, offsets), word_starts
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _split_at_spaces(
     content: np.ndarray, text_offsets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -82,7 +82,7 @@ def _split_at_spaces(
     return keys[:n], starts[:n], piece_offsets
 
 
-@njit(cache=True)
+@kernel
 def _piece_ends(content: np.ndarray, starts: np.ndarray, limits: np.ndarray) -> np.ndarray:
     ends = starts.copy()
     for piece in range(len(ends)):
@@ -132,7 +132,7 @@ def _segment(pieces: pa.LargeStringArray) -> tuple[list[str], _Pieces]:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _expand(
     pieces: np.ndarray,
     piece_starts: np.ndarray,

@@ -11,8 +11,8 @@ from topicgrid.storage import read_json
 from topicgrid.study.findings import Findings
 
 REFERENCES = {
-    "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., Wu, Y. "
-    "and Zhu, M. (2013). A practical algorithm for topic modeling with provable guarantees. ICML.",
+    "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., "
+    "Wu, Y. and Zhu, M. (2013). A practical algorithm for topic modeling with provable guarantees. ICML.",
     "Asuncion et al. 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On "
     "smoothing and inference for topic models. UAI.",
     "Bischof and Airoldi 2012": "Bischof, J. M. and Airoldi, E. M. (2012). Summarizing topical "
@@ -114,7 +114,8 @@ def _corpus(findings: Findings) -> Iterator[str]:
     if lost:
         yield f"These figures leave out {_listed(lost)}."
     if n := documents["duplicate_of"].notna().sum():
-        near = f", or a Jaccard similarity of five-word sequences of {stored['duplicates']['threshold']} or more"
+        threshold = stored["duplicates"]["threshold"]
+        near = f", or a Jaccard similarity of five-word sequences of {threshold} or more"
         yield (
             f"{n:,} duplicates (the same words{near * (stored['duplicates']['method'] == 'near')}) "
             "were left out of the fit and given their originals' topic shares."

@@ -72,7 +72,7 @@ class Study(Settings):
     reading: ReadingSettings = setting(ReadingSettings, "Words and documents in the reports.")
     labels: str = setting(
         "config/labels.yaml",
-        "Your names for topics, if the file exists. Default for NAME.yaml: `config/labels/NAME.yaml`.",
+        "Your names for topics, if any. Default for NAME.yaml: `config/labels/NAME.yaml`.",
     )
     validation: ValidationSettings = setting(ValidationSettings, "Intrusion tests.")
     new_documents: dict[str, CorpusSettings] = setting(

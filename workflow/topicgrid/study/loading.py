@@ -27,6 +27,15 @@ def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -
         for file in vocabulary.files:
             if not Path(file).is_file():
                 raise StudyError(f"vocabularies.{name}: there is no file {file!r}.")
+    written = {"results": study.results}
+    if study.validation.raters:
+        written["validation.folder"] = study.validation.folder
+    for key, folder in written.items():
+        if Path(folder).resolve().is_relative_to(Path(study.corpus.path).expanduser().resolve()):
+            raise StudyError(
+                f"corpus.path: it holds {folder!r} (`{key}`), whose files would be read as texts. "
+                "Put the texts in a folder of their own, such as data/texts."
+            )
     read_labels(study.labels)
     return study
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
@@ -109,6 +108,8 @@ def for_display(
 
 
 def _is_inflection(first: str, second: str) -> bool:
-    shared = len(commonprefix([first, second]))
+    shared = next(
+        (i for i, (a, b) in enumerate(zip(first, second)) if a != b), min(len(first), len(second))
+    )
     endings = sorted([len(first) - shared, len(second) - shared])
     return endings[0] <= 1 and endings[1] <= 3

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numba import njit
 
 from topicgrid.arrays import as_strings, mix, offsets_of
+from topicgrid.compiling import inlined, kernel
 from topicgrid.vocabulary.stream import DELETED, TOKEN, Stream
 
 
@@ -59,7 +59,7 @@ def find_phrases(stream: Stream, phrases: pd.Series) -> tuple[np.ndarray, np.nda
     return found[:, 0], found[:, 1], lengths
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _edge_slot(edges: np.ndarray, key: int) -> int:
     slot = np.int64(mix(np.uint64(key)) >> np.uint64(1)) & (len(edges) - 1)
     while edges[slot] >= 0 and edges[slot] != key:
@@ -67,7 +67,7 @@ def _edge_slot(edges: np.ndarray, key: int) -> int:
     return int(slot)
 
 
-@njit(cache=True)
+@kernel
 def _build_trie(
     parts: np.ndarray, offsets: np.ndarray, n_words: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -95,7 +95,7 @@ def _build_trie(
     return edges, ends, goes_on
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _walk_trie(
     ids: np.ndarray, continues: np.ndarray, edges: np.ndarray, ends: np.ndarray, goes_on: np.ndarray
 ) -> np.ndarray:
@@ -117,7 +117,7 @@ def _walk_trie(
     return pairs
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _take_free(starts: np.ndarray, lengths: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     """Take occurrences in order unless they overlap one taken. Also marks their later words."""
     taken = np.zeros(len(starts), np.bool_)

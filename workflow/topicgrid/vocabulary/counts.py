@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numba import njit
 from scipy import sparse
 
 from topicgrid.arrays import as_strings, count_ids, offsets_of
+from topicgrid.compiling import kernel
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def tally(ids: np.ndarray, offsets: np.ndarray, n_ids: int) -> sparse.csr_matrix
     return sparse.csr_matrix(_tally(ids, offsets, n_ids), shape=(len(offsets) - 1, n_ids))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _tally(
     ids: np.ndarray, offsets: np.ndarray, n_ids: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

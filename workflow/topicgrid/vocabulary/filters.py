@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from topicgrid.compiling import kernel
 from topicgrid.vocabulary.counts import TokenCounts
 from topicgrid.vocabulary.settings import Grouping, Metric, QuantileSettings, VocabularySettings
 
@@ -121,7 +121,7 @@ def filter_group_quantile(
     return learn_quantile(counts, "quantile", rule).apply(counts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _above_within_documents(values: np.ndarray, bounds: np.ndarray, quantile: float) -> np.ndarray:
     kept = np.empty(len(values), np.bool_)
     for document in range(len(bounds) - 1):

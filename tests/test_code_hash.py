@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from inaugural import ROOT
 
-from topicgrid.study.code_hash import LIBRARY, files_behind
+from topicgrid.code_hash import LIBRARY, files_behind
 
 ENTRIES = sorted([*ROOT.glob("workflow/scripts/*.py"), *ROOT.glob("notebooks/*.py")])
 LAYERS = [
@@ -17,6 +17,7 @@ LAYERS = [
     "exports",
     "study",
     "reports",
+    "project",
 ]
 
 

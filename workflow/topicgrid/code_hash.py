@@ -1,11 +1,11 @@
-"""Hashes of the library code behind each job. Snakemake itself sees no edit to an import."""
+"""Hashes of the code behind a job or kernel. Snakemake and numba miss edited imports."""
 
 import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-LIBRARY = Path(__file__).parents[1]
+LIBRARY = Path(__file__).parent
 # A pattern, because parsing every module would double the time of a run with nothing to do.
 _IMPORT = re.compile(r"^ *from topicgrid((?:\.\w+)*) import (?:\(([^)]*)\)|(.*))", re.MULTILINE)
 _DATA = {"stop_lists.py": "stop_words/*.txt", "pages.py": "assets/*"}

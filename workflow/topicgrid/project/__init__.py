@@ -1,0 +1,1 @@
+"""The `topicgrid` command, which starts a new study."""

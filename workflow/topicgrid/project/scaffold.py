@@ -1,0 +1,70 @@
+"""A new project: a study's own files, around the installed workflow."""
+
+import json
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
+
+from topicgrid.errors import StudyError
+from topicgrid.paths import TEMPLATE
+
+_COPIED = [".gitignore", "constraints.txt", "config/README.md", "profiles/*/*"]
+_SNAKEFILE = """\
+from topicgrid.paths import SNAKEFILE
+
+
+include: SNAKEFILE
+
+
+workflow.default_target = "all"
+"""
+_README = """\
+# A topicgrid study
+
+`config/config.yaml` describes it, and `config/README.md` lists every key. Run
+`snakemake --cores all` here, then open `results/reports/index.html`.
+
+Git ignores `data/` and `results/`, since both hold the texts. Back `data/` up yourself.
+"""
+
+
+def start_project(folder: Path, corpus: str | None = None, text: str | None = None) -> list[str]:
+    """Write what is missing, and give the names of the files that were there already."""
+    if (folder / "config/config.yaml").exists() and corpus:
+        raise StudyError(
+            f"{folder} has a config/config.yaml already. Edit it, or name a new folder."
+        )
+    found = [path for pattern in _COPIED for path in TEMPLATE.glob(pattern)]
+    if not corpus:
+        found += [*TEMPLATE.glob("config/config.yaml"), *TEMPLATE.glob("data/inaugural.csv")]
+    files = {path.relative_to(TEMPLATE).as_posix(): path.read_bytes() for path in found}
+    environment = (TEMPLATE / "environment.yml").read_text(encoding="utf-8")
+    texts = {
+        "Snakefile": _SNAKEFILE,
+        "README.md": _README,
+        "data/README.md": "Put your texts here.\n",
+        "environment.yml": environment.replace("--editable .", _requirement()),
+    }
+    if corpus:
+        from topicgrid.project.draft import draft_configuration  # Slow to import.
+
+        texts["config/config.yaml"] = draft_configuration(corpus, folder, text)
+    kept = []
+    for name, content in (files | {name: x.encode() for name, x in texts.items()}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(folder / name, "xb") as file:
+                file.write(content)
+        except FileExistsError:
+            kept.append(name)
+    return kept
+
+
+def _requirement() -> str:
+    """Where this copy came from. Never the bare name, which an index may give to anyone."""
+    try:
+        origin = json.loads(distribution("topicgrid").read_text("direct_url.json") or "")
+    except (PackageNotFoundError, ValueError):
+        origin = {"url": TEMPLATE.as_uri()}
+    if source := origin.get("vcs_info"):
+        return f"topicgrid @ {source['vcs']}+{origin['url']}@{source['commit_id']}"
+    return f"topicgrid @ {origin['url']}"
