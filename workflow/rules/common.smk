@@ -1,13 +1,17 @@
 """The checked configuration, and the functions that rules share."""
 
+import os
 import re
 import sys
+from hashlib import sha256
 from pathlib import Path
 
 from topicgrid.corpus.readers.files import corpus_files
 from topicgrid.errors import StudyError
-from topicgrid.storage import read_json
-from topicgrid.study.code_hash import LIBRARY, code_hash
+from topicgrid.paths import TEMPLATE
+from topicgrid.storage import read_json, write_json
+from topicgrid.study import resources as costs
+from topicgrid.code_hash import LIBRARY, code_hash
 from topicgrid.study.config import NAME
 from topicgrid.study.loading import DEFAULT_FILE, load_study
 
@@ -20,13 +24,14 @@ try:
             *(workflow.overwrite_configfiles or [DEFAULT_FILE]),
             overrides=workflow.config_settings.config,
         )
-    # As a function, so that braces in a file's name are not taken for wildcards.
-    CORPUS_FILES = lambda _, files=corpus_files(STUDY.corpus): files
+    CORPUS_FILES = corpus_files(STUDY.corpus)
     NEW_FILES = {name: corpus_files(new) for name, new in STUDY.new_documents.items()}
 except StudyError as error:
     sys.exit(f"Configuration error. {error}")
 
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
+if not (PROJECT / "notebooks").is_dir():  # The rules came from a URL.
+    PROJECT = TEMPLATE
 ENVIRONMENT = str(PROJECT / "environment.yml")
 RESULTS = Path(STUDY.results).as_posix()
 LOGS = f"{RESULTS}/logs"
@@ -45,6 +50,10 @@ EXPORTED = {
     },
     "models": f"{SELECTION}/models.parquet",
 }
+LABEL_FILES = [STUDY.labels] if Path(STUDY.labels).exists() else []
+TEXT_MB = costs.text_megabytes(CORPUS_FILES)
+N_FITS = len(STUDY.vocabularies) * sum(len(model.k) or 5 for model in STUDY.models.values())
+FIT_THREADS = costs.fit_threads(TEXT_MB, N_FITS, workflow.resource_settings.cores or 1)
 
 
 wildcard_constraints:
@@ -57,6 +66,47 @@ wildcard_constraints:
 def code(script, *more):
     """A hash of the library code that a script uses, so that an edit re-runs its rule."""
     return code_hash(PROJECT / "workflow" / "scripts" / f"{script}.py", *more)
+
+
+def needs(job):
+    """A rule's `resources`."""
+    largest = max(k for model in STUDY.models.values() for k in model.k or [100])
+
+    def memory(wildcards, attempt):
+        return costs.memory_mb(job, TEXT_MB, int(wildcards.get("k", largest)), attempt)
+
+    def runtime(wildcards, attempt):
+        fits = N_FITS if job in ("score_models", "check_robustness") else 1
+        if job == "fit_model":
+            fits = STUDY.models[wildcards.model].starts + 1
+        return costs.runtime_minutes(job, TEXT_MB, int(wildcards.get("k", largest)), fits, attempt)
+
+    return {"mem_mb": memory, "runtime": runtime}
+
+
+def watched(files):
+    """Those that can be `input`. Snakemake takes braces for wildcards, and slows on thousands."""
+    return [name for name in files if "{" not in name] if len(files) <= 1000 else []
+
+
+def stamp(files):
+    """For `params`: changes when one of the others does."""
+    others = sorted(set(files) - set(watched(files)))
+    states = [(name, (s := os.stat(name)).st_size, s.st_mtime_ns) for name in others]
+    return sha256(repr(states).encode()).hexdigest()
+
+
+def user_files():
+    lists = [file for vocabulary in STUDY.vocabularies.values() for file in vocabulary.files]
+    return [*CORPUS_FILES, *lists, *LABEL_FILES, *sum(NEW_FILES.values(), [])]
+
+
+def record_run():
+    from topicgrid.study.provenance import provenance
+
+    record = provenance(STUDY.model_dump(), user_files())
+    Path(RESULTS, "runs").mkdir(parents=True, exist_ok=True)
+    write_json(record, f"{RESULTS}/runs/{record['time'][:19].replace(':', '-')}.json")
 
 
 def settings(*sections):
@@ -122,8 +172,9 @@ def wanted_files():
 
 
 def notebook(name, **parameters):
-    """The `params` of a rule that renders a notebook."""
-    path = PROJECT / "notebooks" / f"{name}.py"
+    """The `params` that render a notebook. A study's own copy comes first."""
+    own = Path("notebooks", f"{name}.py")
+    path = own if own.exists() else PROJECT / own
     return {
         "notebook": str(path),
         "parameters": lambda wildcards: {"results": RESULTS, **wildcards, **parameters},
@@ -134,4 +185,11 @@ def notebook(name, **parameters):
 def report_files(name, *subfolders):
     folder = f"{REPORTS}/{name}"
     folders = {sub: directory(f"{folder}/{sub}") for sub in ("figures", *subfolders)}
-    return {"page": f"{folder}/index.html", **folders}
+    stage = name.split("/")[0]
+    page = report(
+        f"{folder}/index.html",
+        caption=str(PROJECT / "workflow" / "report" / f"{stage}.rst"),
+        category="Findings" if stage in ("topics", "validation") else "How the study got there",
+        labels={"report": name},
+    )
+    return {"page": page, **folders}

@@ -1,6 +1,6 @@
 rule read_texts:
     input:
-        CORPUS_FILES,
+        watched(CORPUS_FILES),
     output:
         texts=f"{CORPUS}/texts.parquet",
         dropped=f"{CORPUS}/texts_dropped.parquet",
@@ -10,8 +10,11 @@ rule read_texts:
         f"{LOGS}/read_texts.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("read_texts"),
     params:
         settings=settings("corpus", "cleaning", "languages", "split"),
+        files=stamp(CORPUS_FILES),
         pool_by=lambda _: STUDY.documents.pool_by,
         code=code("read_texts"),
     script:
@@ -28,6 +31,8 @@ rule build_documents:
         f"{LOGS}/build_documents.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("build_documents"),
     params:
         settings=settings("documents", "duplicates"),
         code=code("build_documents"),

@@ -9,6 +9,8 @@ rule export_csv:
         f"{LOGS}/export_csv/{FIT}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("export_csv"),
     params:
         code=code("export_csv"),
     script:
@@ -24,6 +26,8 @@ rule export_excel:
         f"{LOGS}/export_excel/{FIT}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("export_excel"),
     params:
         code=code("export_excel"),
     script:
@@ -43,6 +47,8 @@ rule export_counts:
         f"{LOGS}/export_counts/{{vocabulary}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("export_counts"),
     params:
         code=code("export_counts"),
     script:

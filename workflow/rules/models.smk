@@ -7,6 +7,8 @@ checkpoint scale_grid:
         f"{LOGS}/scale_grid.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("scale_grid"),
     params:
         code=code("scale_grid"),
     script:
@@ -22,6 +24,8 @@ rule choose_heldout:
         f"{LOGS}/choose_heldout.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("choose_heldout"),
     params:
         share=STUDY.selection.heldout_share,
         seed=STUDY.selection.seed,
@@ -41,6 +45,8 @@ rule build_design:
         f"{LOGS}/build_design/{{vocabulary}}/{{model}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("build_design"),
     params:
         formula=lambda wildcards: STUDY.models[wildcards.model].prevalence,
         code=code("build_design"),
@@ -69,6 +75,9 @@ rule fit_model:
         f"{LOGS}/fit_model/{FIT}.log",
     conda:
         ENVIRONMENT
+    threads: FIT_THREADS
+    resources:
+        **needs("fit_model"),
     params:
         settings=lambda wildcards: STUDY.models[wildcards.model].model_dump(exclude={"k"}),
         code=lambda wildcards: code("fit_model", family_code(wildcards.model)),

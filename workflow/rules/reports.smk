@@ -8,6 +8,8 @@ rule report_corpus:
         f"{LOGS}/report_corpus.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("report_corpus"),
     params:
         **notebook("corpus"),
     script:
@@ -24,6 +26,8 @@ rule report_vocabularies:
         f"{LOGS}/report_vocabularies.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("report_vocabularies"),
     params:
         **notebook("vocabularies", vocabularies=list(STUDY.vocabularies)),
     script:
@@ -39,6 +43,8 @@ rule report_selection:
         f"{LOGS}/report_selection.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("report_selection"),
     params:
         **notebook("selection"),
     script:
@@ -52,13 +58,15 @@ rule report_topics:
         rules.estimate_effects.output,
         rules.check_robustness.output,
         rules.choose_models.output,
-        [STUDY.labels] if Path(STUDY.labels).exists() else [],
+        LABEL_FILES,
     output:
         **report_files(f"topics/{FIT}", "topics", "tables"),
     log:
         f"{LOGS}/report_topics/{FIT}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("report_topics"),
     params:
         **notebook(
             "topics",
@@ -80,11 +88,16 @@ rule write_index:
         chosen=rules.choose_models.output.chosen,
     output:
         f"{REPORTS}/index.html",
+        provenance=f"{RESULTS}/provenance.json",
     log:
         f"{LOGS}/write_index.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("write_index"),
     params:
+        settings=lambda _: STUDY.model_dump(),
+        files=lambda _: user_files(),
         code=code("write_index"),
     script:
         "../scripts/write_index.py"

@@ -9,6 +9,8 @@ rule score_models:
         f"{LOGS}/score_models/{{vocabulary}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("score_models"),
     params:
         settings=STUDY.selection.model_dump(),
         # Snakemake does not notice a new order of inputs.
@@ -30,6 +32,8 @@ checkpoint choose_models:
         f"{LOGS}/choose_models.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("choose_models"),
     params:
         chosen=[chosen.model_dump() for chosen in STUDY.chosen],
         order=list(STUDY.vocabularies),

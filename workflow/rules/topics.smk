@@ -12,6 +12,8 @@ rule describe_topics:
         f"{LOGS}/describe_topics/{FIT}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("describe_topics"),
     params:
         settings=lambda _: STUDY.reading.model_dump(),
         author=STUDY.corpus.author,
@@ -30,6 +32,8 @@ rule check_effects:
         f"{LOGS}/check_effects.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("check_effects"),
     params:
         settings=effect_settings,
         by=STUDY.reading.by,
@@ -49,6 +53,9 @@ rule estimate_effects:
         f"{LOGS}/estimate_effects/{FIT}.log",
     conda:
         ENVIRONMENT
+    threads: FIT_THREADS
+    resources:
+        **needs("estimate_effects"),
     params:
         settings=effect_settings,
         code=code("estimate_effects"),
@@ -66,6 +73,8 @@ rule fit_shuffled:
         f"{LOGS}/fit_shuffled/{FIT}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("fit_shuffled"),
     params:
         code=code("fit_shuffled"),
     script:
@@ -84,6 +93,9 @@ rule check_robustness:
         f"{LOGS}/check_robustness/{FIT}.log",
     conda:
         ENVIRONMENT
+    threads: FIT_THREADS
+    resources:
+        **needs("check_robustness"),
     params:
         settings=effect_settings,
         code=code("check_robustness"),
@@ -93,7 +105,7 @@ rule check_robustness:
 
 rule infer_new_documents:
     input:
-        texts=lambda wildcards: NEW_FILES[wildcards.name],
+        texts=lambda wildcards: watched(NEW_FILES[wildcards.name]),
         fit=f"{MODEL}/fit.json",
     output:
         **tables(f"{TOPICS}/new/{{name}}", "theta dropped"),
@@ -102,8 +114,12 @@ rule infer_new_documents:
         f"{LOGS}/infer_new_documents/{FIT}/{{name}}.log",
     conda:
         ENVIRONMENT
+    threads: FIT_THREADS
+    resources:
+        **needs("infer_new_documents"),
     params:
         settings=lambda wildcards: STUDY.new_documents[wildcards.name].model_dump(),
+        files=lambda wildcards: stamp(NEW_FILES[wildcards.name]),
         code=code("infer_new_documents"),
     script:
         "../scripts/infer_new_documents.py"

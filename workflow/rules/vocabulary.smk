@@ -11,6 +11,8 @@ rule build_vocabulary:
         f"{LOGS}/build_vocabulary/{{vocabulary}}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("build_vocabulary"),
     params:
         settings=lambda wildcards: STUDY.vocabularies[wildcards.vocabulary].model_dump(),
         code=code("build_vocabulary"),
