@@ -116,7 +116,7 @@ class Covariates:
             return pd.DataFrame(held), np.ones(1)
         first, codes = distinct_rows(others)
         distinct, weights = others.iloc[first], np.bincount(codes, self.weights)
-        weights /= weights.sum()
+        weights = weights / weights.sum()
         if len(distinct) <= _MAX_BACKGROUND:
             return distinct, weights
         # Evenly spaced rows stand in for the rest, reweighted to the same mean of every column.

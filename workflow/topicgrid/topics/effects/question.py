@@ -64,7 +64,7 @@ def prepare_effect(
         codes, column, note = np.arange(len(documents)), None, _NOTE_ON_R.format(formula=formula)
     else:
         clusters = choose_clusters(documents, design, vary, settings.cluster, author, key)
-        n_clusters = np.count_nonzero(np.bincount(clusters.codes, weights))
+        n_clusters = int(np.count_nonzero(np.bincount(clusters.codes, weights)))
         if n_clusters < MIN_CLUSTERS:
             raise StudyError(
                 f"{key}.weights: only {n_clusters} cluster(s) have a weight above 0, but "

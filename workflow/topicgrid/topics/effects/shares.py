@@ -14,22 +14,23 @@ import numpy as np
 from topicgrid.models.checks import as_counts
 from topicgrid.models.fit import Fit
 from topicgrid.models.parallel import block_map, split_evenly
+from topicgrid.topics.effects.blinding import blind_topics
 
 # Words cannot tell near-identical topics apart, and undoing that would only magnify noise.
 _MIN_EIGENVALUE = 0.02
 
 
 def effect_shares(fit: Fit, counts: Any, threads: int = 1) -> np.ndarray:
-    """(rows, K) for counts (rows, V), from β and the words alone.
+    """(rows, K) for the model's corpus, `counts` (rows, V), from β and the words alone.
 
     Rows sum to 1 and columns may be added up. The shares are right on average, so one document's
     can lie outside [0, 1]: read documents by θ. An empty row gets the corpus's mean.
     """
     counts = as_counts(counts, fit.beta.shape[1])
-    mean = np.maximum(fit.theta.mean(axis=0), 1e-12)
-    shares = np.empty((counts.shape[0], len(mean)))
+    shares = np.empty((counts.shape[0], len(fit.beta)))
     with block_map(threads) as each:
-        votes = _corrected_votes(fit.beta, mean)
+        beta, mean = blind_topics(fit.beta, fit.theta.mean(axis=0), counts, each)
+        votes = _corrected_votes(beta, mean)
 
         def average(rows: slice) -> None:
             totals = counts[rows] @ votes
