@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from topicgrid.models.design import as_levels
-from topicgrid.plots.style import COLOURS, GREY, new_figure, panels, percent, series_style, shorten
+from topicgrid.plots.style import COLOURS, GREY, new_figure, panels, series_style, shorten
 
 _DASHES = ["-", "--", ":", "-."]
 _MIN_CURVE = 6  # points; fewer are drawn as groups
@@ -29,10 +31,10 @@ def draw_effect(
     series = _series(rows, by)
     if _is_curve(rows[along]):
         _draw_curves(ax, series, along)
-        names = shorten(along), "Share of words"
+        names = shorten(along), "Mean share"
     else:
         _draw_groups(ax, series, along, rows[along].drop_duplicates())
-        names = "Share of words", shorten(along)
+        names = "Mean share", shorten(along)
     if label_axes:
         ax.set(xlabel=names[0], ylabel=names[1])
     if legend and by:
@@ -47,18 +49,22 @@ def plot_effect(
     topics = rows.groupby("topic", sort=False)
     is_curve = _is_curve(rows[along])
     marks = len(rows) / len(topics)
-    height = 1.9 if is_curve else min(0.75 + (0.11 if by else 0.19) * marks, 12)
+    height = 1.9 if is_curve else min(0.85 + (0.11 if by else 0.19) * marks, 12)
     columns = 3 if len(topics) <= 9 else 4
     figure, axes = panels(len(topics), columns, height)
+    width = (104 if is_curve else 92) // columns  # characters
     figure.set_figheight(figure.get_figheight() + 0.8)
     for i, (ax, (topic, own)) in enumerate(zip(axes, topics)):
         draw_effect(ax, own, vary, legend=False, label_axes=False)
-        ax.set_title(shorten(_name(topic, labels), 96 // columns - 2 * (not is_curve)), fontsize=9)
+        title = fill(
+            shorten(_name(topic, labels), 2 * width - 6), width, max_lines=2, placeholder="…"
+        )
+        ax.set_title(title, fontsize=8.5)
         if not is_curve and i % columns:
             ax.set_yticks([])
-    share = "Share of words (each panel has its own scale)"
+    share = "Mean share (scales differ)" if len(axes) > 1 else "Mean share"
     figure.supxlabel(shorten(along) if is_curve else share, fontsize=9)
-    figure.supylabel("Share of words" if is_curve else shorten(along), fontsize=9)
+    figure.supylabel(share if is_curve else shorten(along), fontsize=9)
     if by:
         figure.legend(*_legend(axes[0]), title=_title(by), loc="outside upper center", ncols=4)
     return figure
@@ -147,6 +153,12 @@ def _series(rows: pd.DataFrame, by: list[str]) -> list[tuple[str, pd.DataFrame]]
     return [(", ".join(_texts(own[c].iloc[:1])[0] for c in by), own) for own in groups]
 
 
+def _mark_shares(axis: Axis) -> None:
+    """Few and short labels, since panels are small."""
+    axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
+
+
 def _legend(ax: Axes) -> tuple[list[Line2D], list[str]]:
     """Given outright, since matplotlib would skip a level whose name starts with `_`."""
     return list(ax.lines), [str(line.get_label()) for line in ax.lines]
@@ -166,7 +178,7 @@ def _draw_curves(ax: Axes, series: list[tuple[str, pd.DataFrame]], along: str) -
     )
     ax.set_ylim(min(0, rows["low"].min()), 1.05 * np.nanmax([top, rows["estimate"].max(), 1e-3]))
     ax.margins(x=0)
-    ax.yaxis.set(major_locator=MaxNLocator(4, steps=[1, 2, 5, 10]), major_formatter=percent())
+    _mark_shares(ax.yaxis)
     if rows[along].dtype.kind == "M":
         locator = AutoDateLocator(minticks=2, maxticks=5)
         ax.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
@@ -187,4 +199,4 @@ def _draw_groups(
     ax.set_yticks(range(len(levels)), _texts(levels))
     ax.set_ylim(len(levels) - 0.5, -0.5)
     ax.set_xlim(left=min(0, *(rows["low"].min() for _, rows in series)))
-    ax.xaxis.set(major_locator=MaxNLocator(4, steps=[1, 2, 5, 10]), major_formatter=percent())
+    _mark_shares(ax.xaxis)
