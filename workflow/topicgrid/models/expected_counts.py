@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgrid.models.checks import token_totals
+from topicgrid.models.merging import merge_plan
 from topicgrid.models.parallel import BlockMap, split_evenly
 from topicgrid.models.responsibilities import Cells, Scratch, Topics, gather_words, settle, sweep
 from topicgrid.models.simd import WIDTH, aligned_zeros, padded
@@ -13,6 +14,7 @@ from topicgrid.models.simd import WIDTH, aligned_zeros, padded
 MAX_BLOCKS = 16
 MIN_BLOCK = 25_000  # counts; fewer take about as long as waking a thread
 MAX_STEPS = 1000  # for one document under fixed topics
+SETTLING_MOMENTUM = np.float32(0.7)
 
 
 class Sweep(NamedTuple):
@@ -25,7 +27,7 @@ class Sweep(NamedTuple):
 
 def _cut(counts: sparse.csr_array, n_blocks: int) -> list[tuple[slice, Cells]]:
     starts, tokens = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
-    tokens, values = (np.require(array, requirements="CW") for array in (tokens, counts.data))
+    tokens, values = (np.require(array, requirements=["C", "W"]) for array in (tokens, counts.data))
     return [
         (rows, Cells(starts[rows.start : rows.stop + 1], tokens, values))
         for rows in split_evenly(starts, n_blocks)
@@ -48,8 +50,7 @@ class ExpectedCounts:
     """N_dk and N_wk from a seeded start. Each sweep starts beyond where the last one ended."""
 
     def __init__(self, counts: sparse.csr_array, k: int, seed: int, each: BlockMap) -> None:
-        (n, v), width = counts.shape, padded(k)
-        self.k, self._each = k, each
+        self._each, v = each, counts.shape[1]
         self.lengths, self.frequencies = document_lengths(counts), token_totals(counts)
         self.n_used = np.count_nonzero(self.frequencies)
         # Each block sums into its own (V, P) array, so it must be worth one. A power of two
@@ -58,16 +59,30 @@ class ExpectedCounts:
         n_blocks = 1 << (max(worth, 1).bit_length() - 1)
         self._blocks = _cut(counts, n_blocks)
         self._word_blocks = split_evenly(np.arange(v + 1), n_blocks)
+
+        shares = np.random.default_rng(seed).standard_exponential((v, k), np.float32)
+        shares *= (self.frequencies / shares.sum(axis=1))[:, None]
+        self._restart(self.lengths[:, None] / k, shares)
+
+    def merge(self, k: int) -> np.ndarray:
+        """Merge topics down to K. Returns the (old K, K) matrix of 0 and 1 that did it."""
+        sides = self.documents[:, : self.k], self.words[:, : self.k]
+        merger = np.zeros((self.k, k), np.float32)
+        for topic, group in enumerate(merge_plan(*sides, k)):
+            merger[group, topic] = 1
+        self._restart(*(side @ merger for side in sides))
+        return merger
+
+    def _restart(self, documents: np.ndarray, words: np.ndarray) -> None:
+        v, self.k = words.shape
+        width = padded(self.k)
         self._word_sums = aligned_zeros(len(self._blocks), v, width)
         self._scratch = [Scratch.allocate(width) for _ in self._blocks]
-
-        self.documents, self._documents_ahead = aligned_zeros(2, n, width)
+        self.documents, self._documents_ahead = aligned_zeros(2, len(documents), width)
         self.words, self._words_ahead = aligned_zeros(2, v, width)
-        shares = np.random.default_rng(seed).standard_exponential((v, k), np.float32)
-        self.words[:, :k] = shares * (self.frequencies / shares.sum(axis=1))[:, None]
-        self.documents[:, :k] = self.lengths[:, None] / k
-        self._words_ahead[:], self._documents_ahead[:] = self.words, self.documents
-        self.topic_totals = self.words[:, :k].sum(axis=0, dtype=float)
+        self.documents[:, : self.k] = self._documents_ahead[:, : self.k] = documents
+        self.words[:, : self.k] = self._words_ahead[:, : self.k] = words
+        self.topic_totals = words.sum(axis=0, dtype=float)
 
     def sweep(self, alpha: Any, eta: float, cvb0: bool, momentum: float) -> Sweep:
         """Update both at once, by CVB0 or else by EM with α and η as pseudo-counts."""
@@ -108,11 +123,10 @@ def fold_in(
     cvb0: bool,
     tolerance: float,
     each: BlockMap,
-    momentum: float = 0.7,
 ) -> tuple[np.ndarray, float]:
-    """θ (D, K) under a fixed β, and the log likelihood. Tokens that no topic has are passed over."""
+    """θ (D, K) under a fixed β, and the log likelihood. Tokens with β = 0 are passed over."""
     (k, v), n = beta.shape, counts.shape[0]
-    known = beta.any(axis=0)
+    known = beta.sum(axis=0) > 0
     if not known[counts.indices].all():
         counts, beta, v = counts[:, known], beta[:, known], np.count_nonzero(known)
     words, lengths, theta = aligned_zeros(v, padded(k)), document_lengths(counts), np.empty((n, k))
@@ -124,7 +138,7 @@ def fold_in(
         documents, scratch = aligned_zeros(len(theta[rows]), padded(k)), Scratch.allocate(padded(k))
         documents[:, :k] = lengths[rows, None] / k
         likelihood = settle(
-            cells, documents, topics, np.float32(momentum), tolerance, MAX_STEPS, scratch
+            cells, documents, topics, SETTLING_MOMENTUM, tolerance, MAX_STEPS, scratch
         )
         theta[rows] = documents[:, :k]
         theta[rows] += alpha

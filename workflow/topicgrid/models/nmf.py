@@ -5,7 +5,7 @@ probabilistic latent semantic analysis (Gaussier and Goutte 2005), so this fits 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,23 +13,29 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from topicgrid.models.checks import as_counts, as_training_counts
-from topicgrid.models.expected_counts import ExpectedCounts, document_lengths, fold_in
+from topicgrid.models.cvb0 import Cvb0
+from topicgrid.models.expected_counts import document_lengths, fold_in
 from topicgrid.models.fit import Fit
+from topicgrid.models.lda import LdaFit
 from topicgrid.models.parallel import block_map
 from topicgrid.models.stopping import Progress, iterate
 
-MOMENTUM = 0.95
-# EM from a random start settles on the first pattern that it meets. Iterations of LDA's CVB0, then
-# of EM with pseudo-counts that fade, lead it to a much lower divergence.
-LDA_START, FADE = 30, 40
-ALPHA, ETA = 0.1, 0.05
-FLOOR = 1e-7  # the last pseudo-count, which keeps every number clear of subnormals
+MOMENTUM = 0.98
+# EM from a random start settles on the first pattern that it meets. Starting from LDA, whose priors
+# then fade as pseudo-counts, leads it to a lower divergence.
+AFTER_MERGING = 10  # sweeps of CVB0
+FADE = 50  # iterations
+FLOOR = 1e-5  # the last pseudo-count: a share of 0 could never grow again
 THETA_TOLERANCE = 1e-4
 
 
 @dataclass(eq=False, repr=False)
 class NmfFit(Fit, family="nmf"):
     """A factorisation. The objective is Σ x ln(x / WH) − x + WH, over all cells."""
+
+    sizes: np.ndarray  # (K,), the words that each topic accounts for
+    alpha: np.ndarray  # (K,), with η the priors that the start learnt
+    eta: float
 
     minimises: ClassVar[bool] = True
 
@@ -39,6 +45,16 @@ class NmfFit(Fit, family="nmf"):
         with block_map(threads) as each:
             return fold_in(counts, self.beta, FLOOR, False, THETA_TOLERANCE, each)[0]
 
+    def smoothed(self) -> LdaFit:
+        """The same topics under the start's priors, for predicting held-out words.
+
+        The least divergence leaves most of θ and β at nearly 0. On short documents that predicts
+        new words worse than the corpus's frequencies do, and the worse the larger K is.
+        """
+        beta = self.beta * self.sizes[:, None] + self.eta * self.beta.any(axis=0)
+        shared = {field.name: getattr(self, field.name) for field in fields(LdaFit)}
+        return LdaFit(**shared | {"beta": beta / beta.sum(axis=1, keepdims=True)})
+
 
 def fit_nmf(
     counts: Any,
@@ -47,7 +63,7 @@ def fit_nmf(
     threads: int = 1,
     *,
     max_iter: int = 1000,
-    tol: float = 1e-5,
+    tol: float = 5e-5,
     progress: Progress | None = None,
 ) -> NmfFit:
     """Fit K topics to `counts` (D, V) from one random start.
@@ -56,19 +72,20 @@ def fit_nmf(
         counts: Sparse. No row may be empty. A column of zeros gets β = 0.
         threads: Never changes the result.
         tol: The fit stops when the divergence changes by less than this share of itself over ten
-            iterations. 0 runs all `max_iter`.
+            iterations, which with momentum go much further than ten plain updates. 0 runs all
+            `max_iter`.
         progress: Called with each iteration's number, from 1, and divergence.
     """
     counts = as_training_counts(counts, k)
-    best = _saturated_likelihood(counts)
+    best, lengths = _saturated_likelihood(counts), document_lengths(counts)
     with block_map(threads) as each:
-        state = ExpectedCounts(counts, k, seed, each)
-        divergences = (best - likelihood for likelihood in _likelihoods(state))
-        run = iterate(divergences, max_iter, tol, progress, warm_up=FADE)
-        beta = state.beta(FLOOR)
-        del state, divergences
+        start = Cvb0(counts, k, seed, each)
+        divergences = (best - likelihood for likelihood in _likelihoods(start))
+        run = iterate(divergences, max_iter, tol, progress, warm_up=FADE, least_size=lengths.sum())
+        beta, priors = start.state.beta(FLOOR), (start.alpha, start.eta)
+        del start, divergences
         theta, likelihood = fold_in(counts, beta, FLOOR, False, THETA_TOLERANCE, each)
-    return NmfFit(beta, theta, max(best - likelihood, 0.0), *run)
+    return NmfFit(beta, theta, max(best - likelihood, 0.0), *run, lengths @ theta, *priors)
 
 
 def _saturated_likelihood(counts: sparse.csr_array) -> float:
@@ -77,10 +94,11 @@ def _saturated_likelihood(counts: sparse.csr_array) -> float:
     return float(xlogy(counts.data, counts.data, dtype=float).sum() - xlogy(lengths, lengths).sum())
 
 
-def _likelihoods(state: ExpectedCounts) -> Iterator[float]:
-    for _ in range(LDA_START):
-        state.sweep(ALPHA, ETA, True, MOMENTUM)
-    for alpha, eta in np.geomspace((ALPHA, ETA), FLOOR, FADE):
+def _likelihoods(start: Cvb0) -> Iterator[float]:
+    for _ in range(AFTER_MERGING):
+        start.iterate()
+    state = start.state
+    for alpha, eta in np.geomspace((start.alpha.mean(), start.eta), FLOOR, FADE):
         yield state.sweep(alpha, eta, False, MOMENTUM).likelihood
     while True:
         yield state.sweep(FLOOR, FLOOR, False, MOMENTUM).likelihood

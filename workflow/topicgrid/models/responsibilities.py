@@ -11,14 +11,11 @@ Arrays over topics are float32, with K padded to P, a multiple of WIDTH.
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
 from topicgrid.models import simd
 from topicgrid.models.simd import WIDTH, inlined, kernel, maximum, splat, total, vectors
 
-BATCH = 64  # counts whose working arrays fit the nearest cache
+AHEAD = 8  # counts, between asking for a token's row and using it
 
 
 class Cells(NamedTuple):
@@ -39,9 +36,11 @@ class Topics(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    shares: np.ndarray  # (BATCH, P), each count's γ before it is normalised
-    norms: np.ndarray  # (BATCH,), their sums
-    weights: np.ndarray  # (BATCH,), count / norm
+    """Working memory for one document, whose counts are taken WIDTH at a time."""
+
+    shares: np.ndarray  # (WIDTH, P), each count's γ before it is normalised
+    norms: np.ndarray  # (WIDTH,), their sums
+    weights: np.ndarray  # (WIDTH,), count / norm
     side: np.ndarray  # (P,), (N_dk + α_k) / (N_k + V η)
     fresh: np.ndarray  # (P,), the document's new N_dk
     ahead: np.ndarray  # (P,), N_dk extrapolated
@@ -49,21 +48,7 @@ class Scratch(NamedTuple):
     @classmethod
     def allocate(cls, width: int) -> "Scratch":
         zeros = simd.aligned_zeros
-        return cls(zeros(BATCH, width), *zeros(2, BATCH), *zeros(3, width))
-
-
-@simd.intrinsic
-def prefetch(typing: Any, view: Any, index: Any) -> Any:
-    """Start to bring `view[index]` into the cache."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        place, integer = simd._address(context, builder, signature, values), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [place.type, integer, integer, integer])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [place, integer(0), integer(3), integer(1)])
-        return context.get_dummy_value()
-
-    return types.none(view, index), emit
+        return cls(zeros(WIDTH, width), *zeros(2, WIDTH), *zeros(3, width))
 
 
 @inlined
@@ -73,8 +58,11 @@ def _weigh(tokens: Any, n: int, document: Any, topics: Any, scratch: Any, word_s
     shares, side, own = vectors(scratch.shares), vectors(scratch.side), vectors(document)
     chunks, eta, fitting = len(topics.unroll), topics.eta, len(word_sums) > 0
     for j in range(n):
-        w, norm = tokens[j], splat(0)
+        w, norm, coming = tokens[j], splat(0), tokens[min(j + AHEAD, len(tokens) - 1)]
         for c in range(chunks):
+            if fitting:
+                simd.prefetch(words, (coming, c))
+                simd.prefetch(vectors(word_sums), (w, c))
             share = side[c] * (words[w, c] + eta)
             shares[j, c] = share
             norm += share
@@ -83,12 +71,9 @@ def _weigh(tokens: Any, n: int, document: Any, topics: Any, scratch: Any, word_s
         return
     for j in range(n):
         w, norm, inverse = tokens[j], splat(0), np.float32(1) / scratch.norms[j]
-        coming = tokens[min(j + n, len(tokens) - 1)]
         for c in range(chunks):
             gamma, in_topic = shares[j, c] * inverse, words[w, c]
             if fitting:  # A new document's tokens are not in N_wk.
-                prefetch(vectors(word_sums), (w, c))
-                prefetch(words, (coming, c))
                 in_topic = maximum(in_topic - gamma, 0)
             share = (maximum(own[c] - gamma, 0) + alpha[c]) * (in_topic + eta) * scale[c]
             shares[j, c] = share
@@ -110,17 +95,16 @@ def _share(cells: Any, d: int, document: Any, topics: Any, scratch: Any, word_su
         vectors(scratch.side)[c], fresh[c] = mass * vectors(topics.scale)[c], 0
         masses += mass
     to_probability = 1 / max(total(masses) - topics.leave_out, topics.alpha[0])
-    for start in range(cells.starts[d], cells.starts[d + 1], BATCH):
-        n = min(BATCH, cells.starts[d + 1] - start)
+    for start in range(cells.starts[d], cells.starts[d + 1], WIDTH):
+        n = min(WIDTH, cells.starts[d + 1] - start)
         tokens, counts = cells.tokens[start:], cells.counts[start:]
         _weigh(tokens, n, document, topics, scratch, word_sums)
+        used = simd.lane_numbers() < n
         for j in range(n):
             weights[j] = counts[j]
-        for i in range((n + WIDTH - 1) // WIDTH):
-            used = simd.lane_numbers() < n - WIDTH * i
-            count, norm = simd.where(used, vectors(weights)[i], 0), simd.where(used, norms[i], 1)
-            likelihood += total(count * simd.log(norm * to_probability))
-            vectors(weights)[i] = count / norm
+        count, norm = simd.where(used, vectors(weights)[0], 0), simd.where(used, norms[0], 1)
+        likelihood += total(count * simd.log(norm * to_probability))
+        vectors(weights)[0] = count / norm
         for j in range(n):
             w, weight = tokens[j], weights[j]
             for c in range(chunks):

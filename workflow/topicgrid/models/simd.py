@@ -179,6 +179,20 @@ def vectors(typing: Any, array: Any) -> Any:
 
 
 @intrinsic
+def prefetch(typing: Any, view: Any, index: Any) -> Any:
+    """Start to bring `view[index]` into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = _address(context, builder, signature, values)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, _INT(0), _INT(3), _INT(1)])
+        return context.get_dummy_value()
+
+    return types.none(view, index), emit
+
+
+@intrinsic
 def transpose(typing: Any, view: Any, index: Any) -> Any:
     """Transpose, in place, the square of WIDTH vectors that starts at `view[index]`."""
 

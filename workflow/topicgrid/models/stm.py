@@ -28,6 +28,7 @@ from topicgrid.models.posterior import (
 from topicgrid.models.prevalence import as_design
 from topicgrid.models.spectral import MIN_ANCHOR_SHARE, Cooccurrence
 from topicgrid.models.stm_em import AcceleratedEm, Em
+from topicgrid.models.stopping import check_stopping
 
 R_TOLERANCE = 1e-5
 TOLERANCE = 6e-5
@@ -134,10 +135,7 @@ def fit_stm(
     design = as_design(design, counts.shape[0])
     if tol is None:
         tol = R_TOLERANCE if match_r else _default_tolerance(counts)
-    if max_iter < 1 or not tol >= 0:
-        raise StudyError(
-            f"max_iter is {max_iter} and tol is {tol}, but they must be at least 1 and 0."
-        )
+    check_stopping(max_iter, tol)
     has_converged = _r_has_converged if match_r else _has_converged
     trace: list[float] = []
     converged = False

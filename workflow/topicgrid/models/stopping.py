@@ -17,6 +17,13 @@ class Run(NamedTuple):
     trace: np.ndarray
 
 
+def check_stopping(max_iter: int, tol: float) -> None:
+    if max_iter < 1 or not tol >= 0:
+        raise StudyError(
+            f"max_iter is {max_iter} and tol is {tol}, but they must be at least 1 and 0."
+        )
+
+
 def iterate(
     objectives: Iterator[float],
     max_iter: int,
@@ -24,15 +31,14 @@ def iterate(
     progress: Progress | None,
     window: int = 10,
     warm_up: int = 0,
+    least_size: float = 1,
 ) -> Run:
     """Draw objectives until those of `window` iterations differ by less than `tol` of their size.
 
-    The first `warm_up` are not judged.
+    The first `warm_up` are not judged. An objective near 0 counts as `least_size`, since
+    rounding alone would change it by more.
     """
-    if max_iter < 1 or not tol >= 0:
-        raise StudyError(
-            f"max_iter is {max_iter} and tol is {tol}, but they must be at least 1 and 0."
-        )
+    check_stopping(max_iter, tol)
     trace: list[float] = []
     converged = False
     while len(trace) < max_iter and not converged:
@@ -41,5 +47,5 @@ def iterate(
             progress(len(trace), trace[-1])
         if len(trace) > warm_up + window:
             recent = trace[-window - 1 :]
-            converged = max(recent) - min(recent) < tol * max(abs(trace[-1]), 1)
+            converged = max(recent) - min(recent) < tol * max(abs(trace[-1]), least_size)
     return Run(len(trace), converged, np.array(trace))

@@ -1,0 +1,46 @@
+"""Collapsed variational Bayes of order zero (Asuncion et al. 2009): LDA's fit, and NMF's start."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import digamma
+
+from topicgrid.models.expected_counts import ExpectedCounts, Sweep
+from topicgrid.models.merging import with_spares
+from topicgrid.models.parallel import BlockMap
+
+MOMENTUM = 0.98
+RESTLESS = 200  # sweeps, after which momentum dies away: it can keep a small corpus in a cycle
+FIRST_ALPHA, FIRST_ETA = 0.1, 0.05
+PRIOR_RANGE = 1e-4, 100
+BURN_IN = 15  # sweeps. Priors learnt before the topics differ would keep them from differing.
+WITH_SPARES = 40  # sweeps
+
+
+class Cvb0:
+    """Expected counts and both priors. It starts with spare topics, and merges them down to K."""
+
+    def __init__(self, counts: sparse.csr_array, k: int, seed: int, each: BlockMap) -> None:
+        self.state = ExpectedCounts(counts, with_spares(k), seed, each)
+        self.alpha, self.eta = np.full(self.state.k, FIRST_ALPHA), FIRST_ETA
+        self._lengths, self._n_of_length = np.unique(self.state.lengths, return_counts=True)
+        self._sweeps = 0
+        for _ in range(WITH_SPARES):
+            self.iterate()
+        self.alpha = self.alpha @ self.state.merge(k)
+
+    def iterate(self) -> float:
+        """Update counts and priors. Returns the log probability of each token given the others."""
+        self._sweeps += 1
+        momentum = MOMENTUM * min(RESTLESS / self._sweeps, 1)
+        found = self.state.sweep(self.alpha, self.eta, True, momentum)
+        if self._sweeps > BURN_IN:
+            self._update_priors(found)
+        return found.likelihood
+
+    def _update_priors(self, found: Sweep) -> None:
+        """One step of Minka's (2000) fixed-point iteration."""
+        v, alpha_sum = self.state.n_used, self.alpha.sum()
+        by_length = digamma(self._lengths + alpha_sum) - digamma(alpha_sum)
+        by_topic = digamma(self.state.topic_totals + v * self.eta) - digamma(v * self.eta)
+        self.alpha = np.clip(found.alpha_tables / (self._n_of_length @ by_length), *PRIOR_RANGE)
+        self.eta = float(np.clip(found.eta_tables / (v * by_topic.sum()), *PRIOR_RANGE))
