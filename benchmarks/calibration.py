@@ -25,6 +25,7 @@ K, N_TOKENS = 10, 1000
 # What group 1 adds to the topics' logits.
 PLANTED = np.array([0.8, -0.8, 0.4, -0.4, *[0.0] * (K - 4)])
 N_PLANTED = 4
+FOUND = 0.85  # the Bhattacharyya coefficient of a planted topic and a fitted one
 
 
 class Study(NamedTuple):
@@ -139,15 +140,17 @@ def false_alarms(name: str, family: str, fits: int) -> np.ndarray:
 def planted_effects(name: str, family: str, fits: int) -> pd.DataFrame:
     """The contrasts of the topics with a planted effect, their `truth`, and `covered`.
 
-    A planted topic is matched to a fitted one even where the fit has missed it.
+    A planted topic is matched to a fitted one even where the fit has not `found` it.
     """
     tables = []
     for i in range(fits):
         rng = np.random.default_rng([100 + list(LAYOUTS).index(name), i])
         study = simulate(LAYOUTS[name], rng, planted=True)
         fit, rows = contrasts_of(study, family)
-        partners = linear_sum_assignment(np.sqrt(study.beta) @ np.sqrt(fit.beta).T, True)[1]
-        tables.append(rows.iloc[partners].assign(truth=true_differences(LAYOUTS[name]))[:N_PLANTED])
+        overlaps = np.sqrt(study.beta) @ np.sqrt(fit.beta).T
+        own, partners = linear_sum_assignment(overlaps, maximize=True)
+        truth, found = true_differences(LAYOUTS[name]), overlaps[own, partners] > FOUND
+        tables.append(rows.iloc[partners].assign(truth=truth, found=found)[:N_PLANTED])
     rows = pd.concat(tables)
     return rows.assign(covered=rows["truth"].between(rows["low"], rows["high"]))
 
@@ -205,6 +208,8 @@ def main() -> None:
                     f"{family}: planted": name,
                     "intervals": len(rows),
                     "cover the truth": f"{rows['covered'].mean():.1%}",
+                    "topic found": f"{rows['found'].mean():.0%}",
+                    "cover, if found": f"{rows['covered'][rows['found']].mean():.1%}",
                     "estimate over truth": f"{recovered(rows):.2f}",
                 }
                 for name, rows in found.items()
