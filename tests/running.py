@@ -1,6 +1,8 @@
 """Running the workflow as a user does, in a folder of its own."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -56,9 +58,11 @@ def command(folder, *arguments, cores=2, project=ROOT):
 
 def run(folder, *arguments, fails=False, env=None, **options):
     """Snakemake's whole output."""
-    done = subprocess.run(
-        command(folder, *arguments, **options), cwd=folder, env=env, capture_output=True, text=True
-    )
+    return call(command(folder, *arguments, **options), folder, fails=fails, env=env)
+
+
+def call(arguments, folder, fails=False, env=None):
+    done = subprocess.run(arguments, cwd=folder, env=env, capture_output=True, text=True)
     output = done.stdout + done.stderr
     assert (done.returncode != 0) == fails, output[-4000:]
     return output
@@ -69,3 +73,28 @@ def jobs(output):
     return sorted(
         rule for rule in re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", output) if rule != "all"
     )
+
+
+def copy_project(target, compiled=True):
+    """A checkout that a test may edit, as the options that make `run` use it."""
+    ignore = None if compiled else shutil.ignore_patterns("__pycache__")
+    for name in ("workflow", "notebooks", "profiles"):
+        shutil.copytree(ROOT / name, target / name, ignore=ignore)
+    for name in ("Snakefile", "environment.yml"):
+        shutil.copy(ROOT / name, target)
+    return {"project": target, "env": os.environ | {"PYTHONPATH": str(target / "workflow")}}
+
+
+def contents(folder, *patterns):
+    files = [path for pattern in patterns for path in folder.glob(pattern) if path.is_file()]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def assert_same_tables(results, expected):
+    """Both folders have the same tables, equal to the last bit, and the same pages and figures."""
+    patterns = ["**/*.parquet", "**/*.csv", "selection/*.json"]
+    ours, theirs = contents(results, *patterns), contents(expected, *patterns)
+    assert len(theirs) > 40
+    assert sorted(ours) == sorted(theirs)
+    assert [name for name in ours if ours[name] != theirs[name]] == []
+    assert sorted(contents(results, "reports/**/*")) == sorted(contents(expected, "reports/**/*"))

@@ -1,7 +1,16 @@
 """Where the workflow's own files are, in a checkout or in an installed package."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).parent
-TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
+IS_INSTALLED = (_PACKAGE / "template").is_dir()
+TEMPLATE = _PACKAGE / "template" if IS_INSTALLED else _PACKAGE.parents[1]
 SNAKEFILE = str(TEMPLATE / "workflow" / "Snakefile")
+
+
+def origin() -> dict[str, Any]:
+    """Where pip took this copy from: its `url` and, from git, `vcs_info` (PEP 610)."""
+    record = next(_PACKAGE.parent.glob("topicgrid-*.dist-info/direct_url.json"), None)
+    return json.loads(record.read_bytes()) if record else {"url": TEMPLATE.as_uri()}

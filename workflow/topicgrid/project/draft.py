@@ -2,6 +2,7 @@
 
 import json
 import re
+from os.path import abspath, expanduser
 from pathlib import Path
 
 import pandas as pd
@@ -40,6 +41,12 @@ models:
 
 def draft_configuration(corpus: str, folder: Path, text: str | None = None) -> str:
     """The texts stay where they are. Nothing is proposed that would drop one."""
+    path, home = Path(abspath(expanduser(corpus))), Path(abspath(folder))
+    if home.is_relative_to(path):
+        raise StudyError(
+            f"{corpus} would hold the project, whose files would be read as texts. "
+            "Put the texts in a folder of their own, such as data/texts."
+        )
     keys: dict[str, str] = {"path": corpus}
     table = next(
         (f for f in text_files(CorpusSettings(path=corpus))[1] if f.suffix.lower() in TABLES), None
@@ -56,7 +63,6 @@ def draft_configuration(corpus: str, folder: Path, text: str | None = None) -> s
         "author": [c for c in complete if _AUTHOR.fullmatch(c) and texts[c].nunique() >= 20],
     }
     keys |= {key: names[0].removesuffix(SUFFIX) for key, names in candidates.items() if names}
-    path, home = Path(corpus).expanduser().absolute(), folder.absolute()
     keys["path"] = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
     usable = texts[["text_id", *(c for c in complete if c not in (*candidates["id"], "file"))]]
     return _DRAFT.format(

@@ -1,11 +1,9 @@
 """A new project: a study's own files, around the installed workflow."""
 
-import json
-from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 from topicgrid.errors import StudyError
-from topicgrid.paths import TEMPLATE
+from topicgrid.paths import TEMPLATE, origin
 
 _COPIED = [".gitignore", "constraints.txt", "config/README.md", "profiles/*/*"]
 _SNAKEFILE = """\
@@ -41,13 +39,13 @@ def start_project(folder: Path, corpus: str | None = None, text: str | None = No
     texts = {
         "Snakefile": _SNAKEFILE,
         "README.md": _README,
-        "data/README.md": "Put your texts here.\n",
         "environment.yml": environment.replace("--editable .", _requirement()),
     }
     if corpus:
         from topicgrid.project.draft import draft_configuration  # Slow to import.
 
         texts["config/config.yaml"] = draft_configuration(corpus, folder, text)
+    (folder / "data").mkdir(parents=True, exist_ok=True)
     kept = []
     for name, content in (files | {name: x.encode() for name, x in texts.items()}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -61,10 +59,7 @@ def start_project(folder: Path, corpus: str | None = None, text: str | None = No
 
 def _requirement() -> str:
     """Where this copy came from. Never the bare name, which an index may give to anyone."""
-    try:
-        origin = json.loads(distribution("topicgrid").read_text("direct_url.json") or "")
-    except (PackageNotFoundError, ValueError):
-        origin = {"url": TEMPLATE.as_uri()}
-    if source := origin.get("vcs_info"):
-        return f"topicgrid @ {source['vcs']}+{origin['url']}@{source['commit_id']}"
-    return f"topicgrid @ {origin['url']}"
+    source = origin()
+    if vcs := source.get("vcs_info"):
+        return f"topicgrid @ {vcs['vcs']}+{source['url']}@{vcs['commit_id']}"
+    return f"topicgrid @ {source['url']}"

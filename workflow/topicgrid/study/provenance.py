@@ -12,6 +12,7 @@ from typing import Any
 
 from topicgrid import __version__
 from topicgrid.code_hash import LIBRARY, code_hash
+from topicgrid.paths import IS_INSTALLED, origin
 
 
 def provenance(settings: dict[str, Any], files: Iterable[str]) -> dict[str, Any]:
@@ -25,7 +26,7 @@ def provenance(settings: dict[str, Any], files: Iterable[str]) -> dict[str, Any]
         "topicgrid": __version__,
         "library_hash": code_hash(*LIBRARY.rglob("*.py")),
         "commit": _commit(Path.cwd()),
-        "library_commit": _commit(LIBRARY),
+        "library_commit": _library_commit(),
         "python": platform.python_version(),
         "platform": platform.platform(),
         "packages": dict(
@@ -34,6 +35,11 @@ def provenance(settings: dict[str, Any], files: Iterable[str]) -> dict[str, Any]
         "inputs": hashes,
         "settings": settings,
     }
+
+
+def _library_commit() -> str | None:
+    # An installed copy may lie inside the study's repository, whose commit is not ours.
+    return origin().get("vcs_info", {}).get("commit_id") if IS_INSTALLED else _commit(LIBRARY)
 
 
 def _commit(folder: Path) -> str | None:
