@@ -12,6 +12,7 @@ from topicgrid.topics.effects import (
     EffectSettings,
     estimate_contrasts,
     estimate_effect,
+    estimate_like_r,
     prepare_effect,
 )
 
@@ -210,6 +211,34 @@ def test_rows_without_shares_are_left_out():
     expected = estimate_contrasts(ask(documents[is_kept], "~ group", "group"), shares[is_kept])
     pd.testing.assert_frame_equal(found[found["level"] == "b"].reset_index(drop=True), expected)
     assert found.loc[found["level"] == "c", ["estimate", "low"]].isna().all(axis=None)
+
+
+def test_match_r_without_uncertainty_is_least_squares():
+    documents, shares = corpus()
+    is_kept = (documents["group"] != "c").to_numpy()
+    theta = np.where(is_kept[:, None], shares / shares.sum(axis=1, keepdims=True), np.nan)
+    question = ask(documents, "~ group + day", "group", match_r=True)
+    found = estimate_like_r(question, theta, 1e-16 * np.eye(2), [2]).contrasts
+    theirs = sm.OLS(theta[is_kept, 1], question.design.matrix[is_kept][:, [0, 1, 3]]).fit()
+    np.testing.assert_allclose(found["estimate"], [theirs.params[1], np.nan], rtol=1e-5)
+    assert found["std_error"][0] == pytest.approx(theirs.bse[1], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("column", "dtype"), [("day", "Int64"), ("w", "Float64"), ("group", "category")]
+)
+@pytest.mark.parametrize("match_r", [False, True])
+def test_pandas_own_types_change_nothing(column, dtype, match_r):
+    documents, shares = corpus()
+
+    def curve(table, vary):
+        question = ask(table, "~ group + day + w", vary, match_r=match_r)
+        return estimate_effect(question, shares).effects["estimate"]
+
+    for vary in "day", "group", "w":
+        np.testing.assert_allclose(
+            curve(documents.astype({column: dtype}), vary), curve(documents, vary)
+        )
 
 
 def test_shares_of_another_corpus_are_refused():

@@ -17,7 +17,7 @@ _MIN_VARIANCE_BETWEEN = 0.75
 
 
 class Clusters(NamedTuple):
-    """Each document's cluster, numbered from 0, and the words that follow "clustered by"."""
+    """Each document's cluster, numbered from 0, and the words that explain the choice."""
 
     codes: np.ndarray
     column: str

@@ -47,6 +47,8 @@ def estimate_like_r(
 
     def table(labels: pd.DataFrame, combinations: np.ndarray, tested: bool = True) -> pd.DataFrame:
         mapped = combinations @ inverse
+        # Rows that were left out can take a level with them.
+        mapped[~np.isclose(mapped @ triangle, combinations, atol=1e-4).all(axis=1)] = np.nan
         drawn = mapped @ projections
         variance = np.outer((mapped**2).sum(axis=1), noise) + drawn.var(axis=0, ddof=1)
         chosen = np.array(topics) - 1
@@ -55,7 +57,7 @@ def estimate_like_r(
 
     with block_map(1):
         orthonormal, triangle = np.linalg.qr(rows)
-        inverse = np.linalg.pinv(triangle)
+        inverse = np.linalg.pinv(triangle, 1e-13)
         projections, squares = _regress_draws(orthonormal, np.asarray(theta)[is_kept], mean_nu)
         noise = squares / df
         return EffectTables(

@@ -129,7 +129,8 @@ def _note(formula: str, has_others: bool, weighting: list[str], clusters: Cluste
     averaged = ", with other covariates averaged over the corpus" if has_others else ""
     weighted = f" Documents were weighted {' and '.join(weighting)}." if weighting else ""
     return (
-        "Topic shares were estimated from each document's words, without covariates and without "
-        f"shrinkage, and regressed on {formula} by fractional logit{averaged}.{weighted} The 95% "
-        f"intervals come from a jackknife over {n:,} clusters, by {clusters.reason}."
+        "The topics were briefly re-estimated without covariates, and each document's shares were "
+        f"measured without shrinkage and regressed on {formula} by fractional logit{averaged}."
+        f"{weighted} The 95% intervals come from a jackknife over {n:,} clusters, by "
+        f"{clusters.reason}."
     )
