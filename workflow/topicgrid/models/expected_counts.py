@@ -25,7 +25,8 @@ class Sweep(NamedTuple):
     eta_tables: float
 
 
-def _cut(counts: sparse.csr_array, n_blocks: int) -> list[tuple[slice, Cells]]:
+def cut_rows(counts: sparse.csr_array, n_blocks: int) -> list[tuple[slice, Cells]]:
+    """Runs of rows with about equal work, as the kernels take them."""
     starts, tokens = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
     tokens, values = (np.require(array, requirements=["C", "W"]) for array in (tokens, counts.data))
     return [
@@ -34,7 +35,8 @@ def _cut(counts: sparse.csr_array, n_blocks: int) -> list[tuple[slice, Cells]]:
     ]
 
 
-def _topics(words: np.ndarray, scale: np.ndarray, alpha: Any, eta: float, cvb0: bool) -> Topics:
+def pack_topics(words: np.ndarray, scale: np.ndarray, alpha: Any, eta: float, cvb0: bool) -> Topics:
+    """`scale` (K,) and α padded to the width of `words` (V, P)."""
     k, width = len(scale), words.shape[1]
     scales, alphas = aligned_zeros(2, width)
     scales[:k], alphas[:k] = scale, alpha
@@ -57,7 +59,7 @@ class ExpectedCounts:
         # shares out evenly among the usual numbers of threads.
         worth = min(max(counts.nnz // (25 * v), 2), counts.nnz // MIN_BLOCK, MAX_BLOCKS)
         n_blocks = 1 << (max(worth, 1).bit_length() - 1)
-        self._blocks = _cut(counts, n_blocks)
+        self._blocks = cut_rows(counts, n_blocks)
         self._word_blocks = split_evenly(np.arange(v + 1), n_blocks)
 
         shares = np.random.default_rng(seed).standard_exponential((v, k), np.float32)
@@ -88,7 +90,7 @@ class ExpectedCounts:
         """Update both at once, by CVB0 or else by EM with α and η as pseudo-counts."""
         k, width, push = self.k, self.words.shape[1], np.float32(momentum)
         scale = 1 / (self.topic_totals + self.n_used * eta)
-        topics = _topics(self._words_ahead, scale, alpha, eta, cvb0)
+        topics = pack_topics(self._words_ahead, scale, alpha, eta, cvb0)
         tables = aligned_zeros(len(self._blocks), width)
         totals = aligned_zeros(len(self._word_blocks), 2, width)
 
@@ -131,7 +133,7 @@ def fold_in(
         counts, beta, v = counts[:, known], beta[:, known], np.count_nonzero(known)
     words, lengths, theta = aligned_zeros(v, padded(k)), document_lengths(counts), np.empty((n, k))
     words[:, :k] = beta.T
-    topics = _topics(words, np.ones(k), alpha, 1e-20, cvb0)
+    topics = pack_topics(words, np.ones(k), alpha, 1e-20, cvb0)
 
     def solve(block: tuple[slice, Cells]) -> float:
         rows, cells = block
@@ -145,4 +147,4 @@ def fold_in(
         theta[rows] /= theta[rows].sum(axis=1, keepdims=True)
         return likelihood
 
-    return theta, sum(each(solve, _cut(counts, 1 + counts.nnz // 10_000)))
+    return theta, sum(each(solve, cut_rows(counts, 1 + counts.nnz // 10_000)))

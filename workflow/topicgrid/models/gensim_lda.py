@@ -9,9 +9,11 @@ from scipy import sparse
 from scipy.special import digamma, gammaln
 
 from topicgrid.models.checks import as_counts, as_training_counts, token_totals
-from topicgrid.models.expected_counts import document_lengths
+from topicgrid.models.expected_counts import cut_rows, document_lengths, pack_topics
 from topicgrid.models.fit import Fit
-from topicgrid.models.parallel import block_map, split_evenly
+from topicgrid.models.parallel import block_map
+from topicgrid.models.responsibilities import Cells, Scratch, settle_variational
+from topicgrid.models.simd import aligned_zeros, padded
 from topicgrid.models.stopping import Progress, iterate
 
 CHUNK = 2000  # documents to an update, as in gensim
@@ -116,29 +118,27 @@ def _e_step(
     known, k = topics.any(axis=0), len(topics)
     if not known.all():
         counts, topics = counts[:, known], topics[:, known]
-    words = np.ascontiguousarray(np.exp(_expected_log(topics)).T)
+    logs = _expected_log(topics).T
+    # Only the ratios within a token's row matter, and these fit single precision.
+    peaks = logs.max(axis=1)
+    words, prior = aligned_zeros(len(logs), padded(k)), aligned_zeros(padded(k))
+    words[:, :k], prior[:k] = np.exp(np.maximum(logs - peaks[:, None], -40)), alpha
+    packed = pack_topics(words, np.ones(k), 0, 0, False)
     lengths, theta = document_lengths(counts), np.empty((counts.shape[0], k))
 
-    def norms(block: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
-        by_cell = np.repeat(weights, np.diff(block.indptr), axis=0)
-        return np.einsum("nk,nk->n", by_cell, words[block.indices]) + 1e-300
-
-    def solve(rows: slice) -> float:
-        block = moving = counts[rows].astype(float)
-        gamma, active = alpha + lengths[rows, None] / k, np.arange(block.shape[0])
-        for _ in range(MAX_STEPS):
-            weights, ratios = np.exp(_expected_log(gamma[active])), moving.copy()
-            ratios.data /= norms(moving, weights)
-            new = alpha + weights * (ratios @ words)
-            moved = np.abs(new - gamma[active]).mean(axis=1) >= GAMMA_TOLERANCE
-            gamma[active] = new
-            if not moved.any():
-                break
-            active, moving = active[moved], moving[moved]
+    def solve(part: tuple[slice, Cells]) -> float:
+        rows, cells = part
+        block, scratch = counts[rows], Scratch.allocate(padded(k))
+        settled = aligned_zeros(block.shape[0], padded(k))
+        settled[:, :k] = alpha + lengths[rows, None] / k
+        settle_variational(cells, settled, prior, packed, k * GAMMA_TOLERANCE, MAX_STEPS, scratch)
+        gamma = settled[:, :k].astype(float)
         theta[rows] = gamma / gamma.sum(axis=1, keepdims=True)
-        likelihood = block.data @ np.log(norms(block, np.exp(_expected_log(gamma))))
+        weights = np.repeat(np.exp(_expected_log(gamma)), np.diff(block.indptr), axis=0)
+        norms = np.einsum("nk,nk->n", weights, words[block.indices, :k])
+        likelihood = block.data @ (np.log(norms) + peaks[block.indices])
         return likelihood - _divergence(gamma, alpha)
 
     with block_map(threads) as each:
-        bounds = each(solve, split_evenly(counts.indptr, 1 + counts.nnz * k // 1_000_000))
+        bounds = each(solve, cut_rows(counts, 1 + counts.nnz * k // 1_000_000))
     return theta, float(sum(bounds))

@@ -223,3 +223,33 @@ def settle(
                 break
         likelihood += latest
     return likelihood
+
+
+@kernel
+def settle_variational(
+    cells: Cells,
+    gamma: np.ndarray,
+    alpha: np.ndarray,
+    topics: Topics,
+    tolerance: float,
+    max_steps: int,
+    scratch: Scratch,
+) -> None:
+    """As `settle` for variational Bayes, where each row of `gamma` is N_dk + `alpha` and a topic
+    weighs exp ψ of that. A row stops when its summed change is under `tolerance`."""
+    current = vectors(gamma)
+    for d in range(len(gamma)):
+        for _ in range(max_steps):
+            for c in range(len(topics.unroll)):
+                x = current[d, c]  # ψ(x) = ψ(x + 3) − steps, and the approximation is close from 3
+                steps = 1 / x + 1 / (x + 1) + 1 / (x + 2)
+                weight = _exp_digamma(x + 3) * simd.exp(0 - simd.minimum(steps, 30))
+                vectors(scratch.ahead)[c] = weight
+            _share(cells, d, scratch.ahead, topics, scratch, topics.words[:0])
+            moved = splat(0)
+            for c in range(len(topics.unroll)):
+                new = vectors(scratch.fresh)[c] + vectors(alpha)[c]
+                moved += simd.absolute(new - current[d, c])
+                current[d, c] = new
+            if total(moved) < tolerance:
+                break
