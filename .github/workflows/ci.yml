@@ -11,7 +11,10 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-bookworm
+      # Slurm listens on the address of the host's name, and that must be loopback.
+      options: --hostname localhost --init
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4

@@ -1,10 +1,13 @@
-"""The checked configuration, and the functions that rules share."""
+# The checked configuration, and the functions that rules share.
 
 import os
 import re
+import shlex
 import sys
 from hashlib import sha256
 from pathlib import Path
+
+from snakemake.script import PythonScript
 
 from topicgrid.corpus.readers.files import corpus_files
 from topicgrid.errors import StudyError
@@ -28,6 +31,12 @@ try:
     NEW_FILES = {name: corpus_files(new) for name, new in STUDY.new_documents.items()}
 except StudyError as error:
     sys.exit(f"Configuration error. {error}")
+
+# Snakemake does not quote the interpreter, so a .venv in "My study" could run no script.
+if shlex.quote(sys.executable) != sys.executable and os.name == "posix":
+    PythonScript._execute_cmd = lambda script, command, **values: super(
+        PythonScript, script
+    )._execute_cmd(command.replace("{py_exec}", "{py_exec:q}"), **values)
 
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 if not (PROJECT / "notebooks").is_dir():  # The rules came from a URL.
@@ -158,6 +167,34 @@ def for_chosen(*patterns):
         return [pattern.format(**model) for model in chosen for pattern in patterns]
 
     return find
+
+
+def every_step():
+    """A file of each job on the way to the reports.
+
+    Snakemake takes no interest in a missing file while later ones exist. Unless it is asked for
+    these, a job that failed after a change of settings would leave the old results standing.
+    """
+    each = [
+        f"{VOCABULARY}/counts.parquet",
+        f"{SELECTION}/by_vocabulary/{{vocabulary}}/models.parquet",
+    ]
+    designs = [name for name, model in STUDY.models.items() if model.prevalence]
+    each += [f"{RESULTS}/models/{{vocabulary}}/{name}/design.json" for name in designs]
+    once = ["texts.parquet", "documents.parquet", "heldout.parquet", "effects.json"]
+    return [
+        *(f"{CORPUS}/{name}" for name in once),
+        *expand(each, vocabulary=STUDY.vocabularies),
+        *(f"{REPORTS}/{name}/index.html" for name in ("corpus", "vocabularies", "selection")),
+        *([f"{VALIDATION}/scores.parquet"] if ANSWER_FILES else []),
+        lambda _: fits(STUDY.vocabularies),
+        for_chosen(
+            *tables(TOPICS, "terms effects cohesion robustness").values(),
+            f"{REPORTS}/topics/{FIT}/index.html",
+            *wanted_files(),
+        ),
+        validation_targets,
+    ]
 
 
 def wanted_files():

@@ -60,8 +60,6 @@ rule fit_model:
         **tables(CORPUS, "heldout"),
         vocabulary=f"{VOCABULARY}/vocabulary.json",
         preparation=f"{CORPUS}/preparation.json",
-        # A mistake in an effect stops the run before any fit, but a new effect refits nothing.
-        checked=ancient(f"{CORPUS}/effects.json"),
         design=design_file("design.parquet"),
         design_state=design_file("design.json"),
     output:

@@ -23,6 +23,8 @@ rule describe_topics:
         "../scripts/describe_topics.py"
 
 
+# Runs early, so that a mistake in an effect wastes no fits. It cannot be their `ancient` input:
+# Snakemake would overlook every change downstream of them whenever this job has to run.
 rule check_effects:
     input:
         **tables(CORPUS, "documents"),
@@ -30,6 +32,7 @@ rule check_effects:
         f"{CORPUS}/effects.json",
     log:
         f"{LOGS}/check_effects.log",
+    priority: 1
     conda:
         ENVIRONMENT
     resources:

@@ -12,6 +12,8 @@ rule write_form:
         rater="[^/]+",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("write_form"),
     params:
         settings=validation_settings("items", "seed", "folder"),
         code=code("write_form"),
@@ -30,6 +32,8 @@ rule score_answers:
         f"{LOGS}/score_answers.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("score_answers"),
     params:
         settings=validation_settings("folder"),
         files=lambda _: digests(ANSWER_FILES),
@@ -47,6 +51,8 @@ rule report_validation:
         f"{LOGS}/report_validation.log",
     conda:
         ENVIRONMENT
+    resources:
+        **needs("report_validation"),
     params:
         **notebook("validation"),
     script:

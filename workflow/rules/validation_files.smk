@@ -1,4 +1,4 @@
-"""Functions for validation.smk."""
+# Functions for validation.smk.
 
 from topicgrid.topics.intrusion.files import digests, files_by_study
 
