@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -91,10 +92,13 @@ def contents(folder, *patterns):
 
 
 def assert_same_tables(results, expected):
-    """Both folders have the same tables, equal to the last bit, and the same pages and figures."""
+    """Both folders have the same tables, equal to the last bit, and whole pages and workbooks."""
     patterns = ["**/*.parquet", "**/*.csv", "selection/*.json"]
     ours, theirs = contents(results, *patterns), contents(expected, *patterns)
     assert len(theirs) > 40
+    for page in results.rglob("*.html"):
+        assert page.read_bytes().rstrip().endswith(b"</html>"), page
+    assert all(map(zipfile.is_zipfile, results.rglob("*.xlsx")))
     assert sorted(ours) == sorted(theirs)
     assert [name for name in ours if ours[name] != theirs[name]] == []
     assert sorted(contents(results, "reports/**/*")) == sorted(contents(expected, "reports/**/*"))

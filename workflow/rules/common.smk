@@ -2,12 +2,9 @@
 
 import os
 import re
-import shlex
 import sys
 from hashlib import sha256
 from pathlib import Path
-
-from snakemake.script import PythonScript
 
 from topicgrid.corpus.readers.files import corpus_files
 from topicgrid.errors import StudyError
@@ -31,12 +28,6 @@ try:
     NEW_FILES = {name: corpus_files(new) for name, new in STUDY.new_documents.items()}
 except StudyError as error:
     sys.exit(f"Configuration error. {error}")
-
-# Snakemake does not quote the interpreter, so a .venv in "My study" could run no script.
-if shlex.quote(sys.executable) != sys.executable and os.name == "posix":
-    PythonScript._execute_cmd = lambda script, command, **values: super(
-        PythonScript, script
-    )._execute_cmd(command.replace("{py_exec}", "{py_exec:q}"), **values)
 
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 if not (PROJECT / "notebooks").is_dir():  # The rules came from a URL.

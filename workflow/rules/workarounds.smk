@@ -1,0 +1,23 @@
+# Two faults of Snakemake 9.27. tests/workflow shows when each can go.
+
+import os
+
+from snakemake.dag import DAG
+from snakemake.script import PythonScript
+
+
+# It looks for half-written files only before it follows checkpoints, and would keep those of a
+# killed fit, export or report as results.
+async def check_incomplete_again(dag, postprocess=DAG.postprocess_after_update):
+    await dag.check_incomplete()
+    await postprocess(dag)
+
+
+# It does not quote the interpreter, so a .venv in "My study" could run no script.
+def quote_interpreter(script, command, execute=PythonScript._execute_cmd, **values):
+    return execute(script, command.replace("{py_exec}", "{py_exec:q}"), **values)
+
+
+DAG.postprocess_after_update = check_incomplete_again
+if os.name == "posix":
+    PythonScript._execute_cmd = quote_interpreter
