@@ -148,14 +148,12 @@ def test_a_changed_list_redoes_its_own_vocabulary(folder, rerun, file, line, oth
     assert untouched.stat().st_mtime_ns == before
 
 
+# The edit changes no number, so Snakemake finds the choice as it was and goes no further.
 @pytest.mark.parametrize(
     ("module", "expected"),
     [
-        ("selection/residuals.py", named("score_models score_models", CHOICE)),
-        (
-            "models/stm_em.py",
-            named("fit_model score_models " * 2, CHOICE, READING, "check_robustness"),
-        ),
+        ("selection/residuals.py", named("score_models " * 2, "choose_models")),
+        ("models/stm_em.py", named("fit_model score_models " * 2, "choose_models")),
         ("models/nmf.py", []),
     ],
 )
