@@ -35,7 +35,7 @@ def test_anchors_are_farthest_from_the_span(counts):
 
 
 def test_topics_follow_exponentiated_gradient(counts):
-    anchors, q = find_anchors(counts, 5), dense_q(counts)
+    anchors, q = find_anchors(counts, 5, 0.003), dense_q(counts)
     a, weights = q[anchors], np.full((len(q), 5), 0.2)
     for w, row in zip(weights, q):
         previous = np.inf

@@ -80,7 +80,7 @@ def test_seed_decides_a_random_start():
 
 def test_shared_anchors_give_the_same_fit():
     counts = plant().counts
-    assert_identical(fit_stm(counts, 4, anchors=find_anchors(counts, 9)), fit_stm(counts, 4))
+    assert_identical(fit_stm(counts, 4, anchors=find_anchors(counts, 20)), fit_stm(counts, 4))
 
 
 def test_progress_sees_every_iteration():
@@ -214,3 +214,19 @@ def test_inference_refuses_other_shapes():
         next(fit.posteriors(truth.counts, covariance=np.eye(5)))
     with pytest.raises(StudyError, match="prior"):
         next(fit.posteriors(truth.counts, covariance=-np.eye(4)))
+
+
+def test_a_large_corpus_starts_from_a_sample_and_ends_as_high(monkeypatch):
+    truth = plant(5, 3000, effect=1.0)
+    direct = fit_stm(truth.counts, 5, truth.design)
+    monkeypatch.setattr("topicgrid.models.stm.PILOT_DOCUMENTS", 500)
+    piloted = fit_stm(truth.counts, 5, truth.design)
+    assert piloted.trace[0] > direct.trace[0]
+    assert piloted.objective == pytest.approx(direct.objective, rel=2e-4)
+    assert match_topics(truth.beta, piloted.beta)[1].min() > 0.99
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_small_corpus_gets_no_anchor_by_chance(seed):
+    truth = plant(5, 400, 300, 40, seed=seed)
+    assert match_topics(truth.beta, fit_stm(truth.counts, 5).beta)[1].min() > 0.95

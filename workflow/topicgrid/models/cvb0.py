@@ -19,12 +19,27 @@ WITH_SPARES = 40  # sweeps
 class Cvb0:
     """Expected counts and both priors. It starts with spare topics, and merges them down to K."""
 
-    def __init__(self, counts: sparse.csr_array, k: int, seed: int, each: BlockMap) -> None:
-        self.state = ExpectedCounts(counts, with_spares(k), seed, each)
+    def __init__(
+        self,
+        counts: sparse.csr_array,
+        k: int,
+        seed: int,
+        each: BlockMap,
+        beta: np.ndarray | None = None,
+        sweeps: int = WITH_SPARES,
+    ) -> None:
+        """`beta`, with K rows or more, replaces the random start."""
+        self.state = ExpectedCounts(
+            counts, with_spares(k) if beta is None else len(beta), seed, each
+        )
+        if beta is not None:
+            self.state.start_from(
+                beta, np.full((counts.shape[0], len(beta)), 1 / len(beta), np.float32)
+            )
         self.alpha, self.eta = np.full(self.state.k, FIRST_ALPHA), FIRST_ETA
         self._lengths, self._n_of_length = np.unique(self.state.lengths, return_counts=True)
         self._sweeps = 0
-        for _ in range(WITH_SPARES):
+        for _ in range(sweeps):
             self.iterate()
         self.alpha = self.alpha @ self.state.merge(k)
 

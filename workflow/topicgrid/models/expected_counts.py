@@ -66,6 +66,10 @@ class ExpectedCounts:
         shares *= (self.frequencies / shares.sum(axis=1))[:, None]
         self._restart(self.lengths[:, None] / k, shares)
 
+    def start_from(self, beta: np.ndarray, theta: np.ndarray) -> None:
+        """Start again, from these topics (K, V) and shares (D, K)."""
+        self._restart(theta * self.lengths[:, None], beta.T * (self.lengths @ theta))
+
     def merge(self, k: int) -> np.ndarray:
         """Merge topics down to K. Returns the (old K, K) matrix of 0 and 1 that did it."""
         sides = self.documents[:, : self.k], self.words[:, : self.k]

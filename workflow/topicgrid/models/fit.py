@@ -23,6 +23,7 @@ class Fit(ABC):
     trace: np.ndarray  # (iterations,), the objective as each iteration found it
 
     family: ClassVar[str]
+    minimises: ClassVar[bool] = False  # whether a lower objective is better
     families: ClassVar[dict[str, type["Fit"]]] = {}
 
     def __init_subclass__(cls, family: str) -> None:
@@ -34,6 +35,10 @@ class Fit(ABC):
             f"{type(self).__name__}(k={len(self.beta)}, objective={self.objective:.1f}, "
             f"iterations={self.iterations}, converged={self.converged})"
         )
+
+    def smoothed(self) -> "Fit":
+        """The model that predicts held-out words: itself, unless the family overfits by design."""
+        return self
 
     @abstractmethod
     def infer(self, counts: Any, threads: int = 1) -> np.ndarray:

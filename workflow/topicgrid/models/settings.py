@@ -1,5 +1,6 @@
 """The settings of one named model."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, field_validator
@@ -35,7 +36,9 @@ class ModelSettings(Settings):
     @field_validator("family")
     @classmethod
     def _known_family(cls, name: str) -> str:
-        if name not in FAMILIES:
+        # A fork's own family is a module beside this one. It is not imported, which would be slow.
+        own = Path(__file__).with_name(f"{name}.py") if name.isidentifier() else Path()
+        if not (own.is_file() and f"def fit_{name}(" in own.read_text(encoding="utf-8")):
             raise ValueError(f"there is no family {name!r}. {suggest(name, FAMILIES)}")
         return name
 

@@ -3,9 +3,6 @@
 LLVM maps such a value onto whatever registers the machine has (one of AVX-512, two of AVX2, four
 of NEON), so a kernel written with them reads as its formula and needs no luck from the
 auto-vectoriser. Arithmetic takes lanes or plain numbers. A comparison gives 1 or 0 in each lane.
-
-numba's cache does not notice edits to a file that a kernel only calls into: after changing this
-one, delete the `__pycache__` beside it.
 """
 
 import math
@@ -19,6 +16,8 @@ from numba import extending, njit, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from topicgrid.compiling import compiled
+
 WIDTH = 16
 
 intrinsic: Any = extending.intrinsic  # callers do not pass its first argument
@@ -27,7 +26,7 @@ intrinsic: Any = extending.intrinsic  # callers do not pass its first argument
 # each call) is switched off.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)  # called from Python
+kernel: Any = compiled(**_OPTIONS)  # called from Python
 subroutine: Any = njit(**_INNER)  # called from kernels only
 inlined: Any = njit(forceinline=True, **_INNER)
 

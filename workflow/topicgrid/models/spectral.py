@@ -27,16 +27,16 @@ from topicgrid.models.simd import (
 )
 
 MAX_TOKENS = 10_000
-MIN_ANCHOR_SHARE = 0.003  # rarer anchors give poor fits on short texts
 
 
 def find_anchors(
-    counts: Any, k: int, min_document_share: float = MIN_ANCHOR_SHARE, threads: int = 1
+    counts: Any, k: int, min_document_share: float | None = None, threads: int = 1
 ) -> np.ndarray:
     """The columns (K,) of K anchor words. Those for a smaller K are a prefix of them.
 
-    An anchor occurs in `min_document_share` of the documents, unless such words run out. R's stm
-    has no such floor, so anchors for a fit with `match_r` need 0.
+    An anchor occurs in `min_document_share` of the documents, unless such words run out. By default
+    that is 0.3%, and in a small corpus 20 documents or 4%: a rare word's neighbours are mostly
+    chance, and give a poor fit. R's stm has no floor, so anchors for `match_r` need 0.
     """
     with block_map(threads) as each:
         return Cooccurrence(as_training_counts(counts, k), each).anchors(k, min_document_share)
@@ -70,13 +70,15 @@ class Cooccurrence:
         self.blocks = split_evenly(self.x.indptr, 2 if self.x.nnz < 2_000_000 else 16)
         self._overlaps: dict[int, np.ndarray] = {}
 
-    def anchors(self, k: int, min_document_share: float) -> np.ndarray:
+    def anchors(self, k: int, min_document_share: float | None) -> np.ndarray:
         """Greedily, the row farthest from the span of those before: a pivoted Cholesky of Q Qᵀ."""
         if k > len(self.tokens):
             raise StudyError(
                 f"K = {k} needs as many anchor words, but only {len(self.tokens):,} tokens share a "
                 "document with another. Lower K, or use longer documents."
             )
+        if min_document_share is None:
+            min_document_share = float(np.clip(20 / self.x.shape[0], 0.003, 0.04))
         common = np.diff(self.by_token.indptr) >= min_document_share * self.x.shape[0]
         distances = self._squared_norms()
         negligible = 1e-12 * distances.max()

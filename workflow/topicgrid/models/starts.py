@@ -39,9 +39,7 @@ def fit_starts(counts: Any, k: int, settings: ModelSettings, **given: Any) -> St
         fit = fit_start(counts, k, settings, start, **given)
         betas[start] = fit.beta
         outcomes.append({"start": start, "objective": fit.objective, "converged": fit.converged})
-        if start == 1:
-            best, number = fit, start
-        elif (fit.objective - best.objective) * (-1 if getattr(fit, "minimises", False) else 1) > 0:
+        if start == 1 or (fit.objective - best.objective) * (-1 if fit.minimises else 1) > 0:
             best, number = fit, start
     del betas[number]
     return Starts(best, number, betas, outcomes)

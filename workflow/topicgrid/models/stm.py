@@ -15,7 +15,7 @@ from topicgrid.errors import StudyError
 from topicgrid.models.checks import as_counts, as_training_counts, token_totals
 from topicgrid.models.fit import Fit
 from topicgrid.models.laplace import Model
-from topicgrid.models.parallel import BlockMap, block_map
+from topicgrid.models.parallel import block_map
 from topicgrid.models.posterior import (
     FULL_SOLVE,
     Block,
@@ -26,14 +26,14 @@ from topicgrid.models.posterior import (
     to_theta,
 )
 from topicgrid.models.prevalence import as_design
-from topicgrid.models.spectral import MIN_ANCHOR_SHARE, Cooccurrence
 from topicgrid.models.stm_em import AcceleratedEm, Em
+from topicgrid.models.stm_start import SMALL_CORPUS, starting_topics
 from topicgrid.models.stopping import check_stopping
 
 R_TOLERANCE = 1e-5
 TOLERANCE = 6e-5
 WINDOW = 10  # iterations
-SMALL_CORPUS = 300_000  # tokens
+PILOT_DOCUMENTS = 20_000
 
 
 @dataclass(eq=False, repr=False)
@@ -128,7 +128,8 @@ def fit_stm(
         tol: The fit stops when the bound changes by less than this share of itself an iteration,
             over ten iterations (one with `match_r`). By default 6e-5, less on a small corpus, and
             1e-5 with `match_r`. 0 runs all `max_iter`.
-        anchors: At least K columns from `find_anchors`, to share that work between fits.
+        anchors: At least K columns from `find_anchors`, to share that work between fits. On a
+            small corpus the start also uses spare ones: give 2 K + 12.
         progress: Called with each iteration's number, from 1, and bound.
     """
     counts = as_training_counts(counts, k)
@@ -136,15 +137,23 @@ def fit_stm(
     if tol is None:
         tol = R_TOLERANCE if match_r else _default_tolerance(counts)
     check_stopping(max_iter, tol)
+    pilot, n = None, counts.shape[0]
+    if n >= 3 * PILOT_DOCUMENTS and not match_r and anchors is None:
+        # Most iterations go into finding the topics, and a sample is enough for that.
+        rows = np.sort(np.random.default_rng(0).permutation(n)[: max(n // 8, PILOT_DOCUMENTS)])
+        limits: dict[str, Any] = {"seed": seed, "max_iter": max_iter, "progress": progress}
+        pilot = fit_stm(counts[rows], k, design[rows], threads=threads, **limits)
     has_converged = _r_has_converged if match_r else _has_converged
     trace: list[float] = []
     converged = False
     with block_map(threads) as each:
-        if seed is None:
-            beta = _spectral_start(counts, k, anchors, 0 if match_r else MIN_ANCHOR_SHARE, each)
+        if pilot:
+            em: Em = AcceleratedEm.resume(
+                counts, design, each, pilot.beta, pilot.gamma, pilot.sigma
+            )
         else:
-            beta = _random_start(counts, k, seed)
-        em = (Em if match_r else AcceleratedEm)(counts, design, beta, each)
+            beta = starting_topics(counts, k, seed, anchors, match_r, each)
+            em = (Em if match_r else AcceleratedEm)(counts, design, beta, each)
         while len(trace) < max_iter and not converged:
             trace.append(em.iterate())
             converged = tol > 0 and has_converged(trace, tol)
@@ -165,21 +174,6 @@ def fit_stm(
             prior_mean=eta.mean(axis=0),
             prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
         )
-
-
-def _spectral_start(
-    counts: sparse.csr_array, k: int, anchors: Any, min_share: float, each: BlockMap
-) -> np.ndarray:
-    if anchors is not None and len(anchors) < k:
-        raise StudyError(f"K = {k} needs as many anchors, but {len(anchors)} were given.")
-    q = Cooccurrence(counts, each)
-    return q.topics(q.anchors(k, min_share) if anchors is None else anchors[:k])
-
-
-def _random_start(counts: sparse.csr_array, k: int, seed: int) -> np.ndarray:
-    """The corpus's word frequencies, disturbed anew for each topic."""
-    beta = token_totals(counts) * np.random.default_rng(seed).exponential(size=(k, counts.shape[1]))
-    return beta / beta.sum(axis=1, keepdims=True)
 
 
 def _default_tolerance(counts: sparse.csr_array) -> float:

@@ -1,6 +1,6 @@
 """The iterations of the structural topic model's EM: plain, as in R, and accelerated."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -43,6 +43,7 @@ MAX_SIGMA_RATIO = 1.25  # momentum follows no larger change of a variance
 # EM multiplies β, so a word that a topic has lost takes hundreds of iterations to return. β is
 # kept above a share of the word's corpus frequency, which shrinks as the topics settle.
 FIRST_FLOOR, FLOOR_DECAY, LAST_FLOOR = 0.3, 0.85, 1e-3
+RESUMED_FLOOR = 0.01
 
 
 class Prior(NamedTuple):
@@ -141,11 +142,32 @@ class AcceleratedEm(Em):
     iterations = 0
     last_bound = -np.inf
     last_estimate: Prior
+    first_floor = FIRST_FLOOR
+
+    @classmethod
+    def resume(
+        cls,
+        counts: sparse.csr_array,
+        design: np.ndarray,
+        each: BlockMap,
+        beta: np.ndarray,
+        gamma: np.ndarray,
+        sigma: np.ndarray,
+    ) -> Self:
+        """Go on from the parameters of a fit to some of the documents."""
+        totals = token_totals(counts)
+        em = cls(counts, design, beta + RESUMED_FLOOR * totals / totals.sum(), each)
+        em.first_floor, em.prior = RESUMED_FLOOR, em.prior._replace(sigma=sigma)
+        em.model = Model(em.model.beta, pack_precision(sigma))
+        each(lambda block: block.restart(design[block.rows] @ gamma), em.blocks)
+        return em
 
     def iterate(self) -> float:
         self.iterations += 1
         warm = self.iterations > WARM_UP
-        floor = max(FIRST_FLOOR * FLOOR_DECAY**self.iterations, LAST_FLOOR) if warm else LAST_FLOOR
+        floor = (
+            max(self.first_floor * FLOOR_DECAY**self.iterations, LAST_FLOOR) if warm else LAST_FLOOR
+        )
         for _ in range(SWEEPS if warm else 0):
             self.each(self._sweep, range(len(self.blocks)))
             self._update_beta(MOMENTUM, floor)

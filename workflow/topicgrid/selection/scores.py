@@ -76,7 +76,7 @@ def score_models(
         )
         heldout = np.nan
         if completion and without_heldout and len(completion.lengths):
-            totals[len(rows)] = completion.log_likelihoods(without_heldout)
+            totals[len(rows)] = completion.log_likelihoods(without_heldout.smoothed())
             heldout = totals[len(rows)].sum() / completion.lengths.sum()
         topic_tables.append(topics)
         rows.append(

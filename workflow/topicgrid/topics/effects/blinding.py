@@ -16,17 +16,15 @@ from topicgrid.models.checks import token_totals
 from topicgrid.models.expected_counts import ExpectedCounts, fold_in
 from topicgrid.models.parallel import BlockMap
 
-# Chosen on simulated answers of 15 words. More sweeps would move topics further from the fit's.
+# Chosen on simulated corpora. More sweeps would move topics further from the fit's.
 _SWEEPS, _MOMENTUM, _EM_SWEEPS = 9, 0.7, 4
 _ALPHA, _MAX_ALPHA_SUM, _ETA = 0.3, 3.0, 0.3
+# Documents over this many tokens get a stronger prior and more of EM, in proportion. Otherwise
+# their θ absorbs the blur, the topics keep it, and effects come out a tenth too large.
+_SHORT, _MAX_STRENGTH = 50, 3
 # With more tokens than this for each number in β, there is ever less to mend.
 _WELL_DETERMINED = 5
 _NO_SMOOTHING = 1e-9
-
-
-class _CountsOfFit(ExpectedCounts):
-    def start_from(self, beta: np.ndarray, theta: np.ndarray) -> None:
-        self._restart(theta * self.lengths[:, None], beta.T * (self.lengths @ theta))
 
 
 def blind_topics(
@@ -39,12 +37,13 @@ def blind_topics(
     totals, k = token_totals(counts), len(beta)
     if (mean @ beta)[totals > 0].sum() < 0.99:
         return beta, mean
-    alpha = min(_ALPHA * k, _MAX_ALPHA_SUM) * mean
-    state = _CountsOfFit(counts, k, 1, each)
+    strength = float(np.clip(totals.sum() / counts.shape[0] / _SHORT, 1, _MAX_STRENGTH))
+    alpha = strength * min(_ALPHA * k, _MAX_ALPHA_SUM) * mean
+    state = ExpectedCounts(counts, k, 1, each)
     state.start_from(beta, fold_in(counts, beta, alpha, True, 1e-2, each)[0])
     need = min(_WELL_DETERMINED * k * state.n_used / totals.sum(), 1)
     for _ in range(ceil(_SWEEPS * need)):
         state.sweep(alpha, _ETA, True, _MOMENTUM)
-    for _ in range(_EM_SWEEPS):
-        state.sweep(alpha, _NO_SMOOTHING, False, 0)
+    for _ in range(round(_EM_SWEEPS * strength)):
+        state.sweep(alpha, _NO_SMOOTHING, False, _MOMENTUM * (1 - 1 / strength))
     return state.beta(_NO_SMOOTHING), state.topic_totals / state.topic_totals.sum()

@@ -99,7 +99,9 @@ class _Regressions:
     def contrasts(self) -> pd.DataFrame:
         labels, values, errors, df = zip(*map(self._compare, self.question.contrasts))
         joined = Estimates(pd.concat(labels), np.hstack(values), np.hstack(errors), np.hstack(df))
-        return joined.table(self.question.name, self.topics)
+        table = joined.table(self.question.name, self.topics)
+        limit = np.where(table["covariate"].isin(self.question.vary), 1, 2)  # 2 for interactions
+        return table.assign(low=table["low"].clip(-limit), high=table["high"].clip(upper=limit))
 
     def coefficients(self) -> pd.DataFrame:
         terms = pd.DataFrame({"term": self.question.design.names})
