@@ -6,7 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from markupsafe import Markup
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from topicgrid.reports.blocks import link, tag
 
@@ -25,7 +27,11 @@ class Figures:
         """Save a figure, and give its block. The caption says how to read it."""
         path = Path(self.folder, "figures", f"{name}.png")
         path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=DOTS_PER_INCH)
+        # One drawing pass, where savefig takes two; and a palette, for a third of the size.
+        figure.set_dpi(DOTS_PER_INCH)
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+        picture = Image.frombuffer("RGBA", size, pixels).convert("RGB")
+        picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, dpi=(DOTS_PER_INCH,) * 2)
         figure.set_layout_engine("none")  # Laying out takes longer than drawing.
         figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
         stem = f"{self.prefix}figures/{name}"

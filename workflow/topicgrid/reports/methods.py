@@ -12,7 +12,8 @@ from topicgrid.study.findings import Findings
 
 REFERENCES = {
     "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., "
-    "Wu, Y. and Zhu, M. (2013). A practical algorithm for topic modeling with provable guarantees. ICML.",
+    "Wu, Y. and Zhu, M. (2013). A practical algorithm for topic modeling with provable "
+    "guarantees. ICML.",
     "Asuncion et al. 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On "
     "smoothing and inference for topic models. UAI.",
     "Bischof and Airoldi 2012": "Bischof, J. M. and Airoldi, E. M. (2012). Summarizing topical "
@@ -29,9 +30,6 @@ REFERENCES = {
     "non-negative matrix factorization. Nature 401, 788–791.",
     "Mimno et al. 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. "
     "(2011). Optimizing semantic coherence in topic models. EMNLP, 262–272.",
-    "Papke and Wooldridge 1996": "Papke, L. E. and Wooldridge, J. M. (1996). Econometric methods "
-    "for fractional response variables with an application to 401(k) plan participation rates. "
-    "Journal of Applied Econometrics 11(6), 619–632.",
     "Roberts et al. 2016": "Roberts, M. E., Stewart, B. M. and Airoldi, E. M. (2016). A model of "
     "text for experimentation in the social sciences. Journal of the American Statistical "
     "Association 111(515), 988–1003.",

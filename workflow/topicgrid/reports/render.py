@@ -1,6 +1,7 @@
 """A parameterised notebook to a page."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -8,10 +9,10 @@ from typing import Any
 import jupytext
 import papermill
 from markupsafe import Markup
-from nbconvert import HTMLExporter
 from traitlets.config import Config
 
 from topicgrid.errors import StudyError
+from topicgrid.reports.blocks import join, tag
 from topicgrid.reports.pages import write_page
 
 
@@ -47,14 +48,22 @@ def render_notebook(source: str | Path, page: str | Path, parameters: dict[str, 
             if error.ename in ("StudyError", "OSError"):
                 raise StudyError(error.evalue) from None
             raise
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-    exporter = HTMLExporter(
-        template_name="basic",
-        exclude_input=True,
-        exclude_output_prompt=True,
-        exclude_anchor_links=True,
-    )
     home = os.path.relpath(Path(parameters["results"], "reports", "index.html"), folder)
-    write_page(page, Markup(exporter.from_notebook_node(notebook)[0]), Path(home).as_posix())
+    body = join(block for cell in notebook.cells for block in _blocks(cell))
+    write_page(page, body, Path(home).as_posix())
+
+
+def _blocks(cell: Any) -> Iterator[Markup]:
+    """A cell's prose and output. nbconvert would take longer to start than most reports to run."""
+    if cell.cell_type == "markdown":
+        from markdown_it import MarkdownIt
+
+        yield Markup(MarkdownIt().enable("table").render(cell.source))
+    for output in cell.get("outputs", []):
+        data = output.get("data", {})
+        if markup := data.get("text/html") or data.get("image/svg+xml"):
+            yield Markup(markup)
+        elif "image/png" in data:
+            yield Markup('<img src="data:image/png;base64,{}" alt="">').format(data["image/png"])
+        elif output.get("name") != "stderr":
+            yield tag("pre", data.get("text/plain") or output.get("text", ""))
