@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from benchmarks.texts import sotu_paragraphs
 from topicgrid.models.design import build_design
 
 ROOT = Path(__file__).parents[1]
@@ -50,12 +51,9 @@ def load_poliblog(folder: Path) -> Corpus:
 
 def load_sotu() -> Corpus:
     """State of the Union paragraphs of 40 words or more; tokens that occur in five of them."""
-    import sotu
     from sklearn.feature_extraction.text import CountVectorizer
 
-    speeches = sotu.load()
-    paragraphs = speeches.assign(text=speeches["text"].str.split("\n\n")).explode("text")
-    paragraphs = paragraphs[paragraphs["text"].str.split().str.len() >= 40]
+    paragraphs = sotu_paragraphs()
     stop_words = (ROOT / "workflow/topicgrid/corpus/stop_words/en.txt").read_text().split()
     vectorizer = CountVectorizer(
         token_pattern=r"\b[a-z]{2,}\b", stop_words=[w for w in stop_words if w.isalpha()], min_df=5

@@ -1,0 +1,60 @@
+"""Raw text to reports at K = 50, at two sizes: `python -m benchmarks.scale [DOCUMENTS ...]`."""
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from benchmarks.harness import print_table
+from benchmarks.texts import spliced_texts
+from benchmarks.workflows import measure_jobs, write_study
+
+STUDY = {
+    "corpus": {"path": "texts.csv"},
+    "vocabularies": {"compounds": {"phrases": {"rule": "npmi"}}},
+    "covariates": "~ s(year, df=4)",
+    "models": {"stm": {"k": 50}, "lda": {"k": 50}},
+    "chosen": [{"model": "stm"}, {"model": "lda"}],
+}
+
+
+def measure(n: int, folder: Path) -> pd.DataFrame:
+    """The slowest and the largest job of each rule."""
+    write_study(folder, STUDY)
+    if not (folder / "texts.csv").exists():
+        spliced_texts(n).drop(columns="text_id").to_csv(folder / "texts.csv", index=False)
+    start = time.monotonic()
+    jobs = measure_jobs(folder)
+    report = sum(f.stat().st_size for f in folder.glob("results/reports/topics/*/stm/**/*.*"))
+    print(
+        f"{n:,} documents, {(folder / 'texts.csv').stat().st_size / 1e6:.0f} MB: "
+        f"{time.monotonic() - start:.0f} s in all; a topic report of {report / 1e6:.1f} MB"
+    )
+    return jobs.groupby("rule", sort=False).max()
+
+
+def main(sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
+    tables = []
+    for n in sizes:
+        with TemporaryDirectory() as folder:
+            tables.append(measure(n, Path(folder)))
+    small, large = tables[0], tables[-1]
+    rows = [
+        {
+            "rule": rule,
+            "seconds": f"{small['seconds'][rule]:.1f} → {job.seconds:.1f}",
+            "growth": f"{job.seconds / max(small['seconds'][rule], 0.1):.1f}",
+            "CPU growth": f"{job.cpu_seconds / max(small['cpu_seconds'][rule], 0.1):.1f}",
+            "peak, MB": f"{small['peak_mb'][rule]:.0f} → {job.peak_mb:.0f}",
+            "its growth": f"{job.peak_mb / small['peak_mb'][rule]:.1f}",
+        }
+        for rule, job in large[large.index.isin(small.index)].iterrows()
+    ]
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main(*[[int(n) for n in sys.argv[1:]]] * bool(sys.argv[1:]))

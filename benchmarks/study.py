@@ -1,0 +1,129 @@
+"""Whole runs on two cores: `python -m benchmarks.study [idle] [guide] [sotu]`.
+
+We go from raw text to reports. topica is handed our counts and design matrices, untimed, and
+works through the grid in two processes of one thread each, largest K first.
+"""
+
+import shutil
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import topica
+import yaml
+from scipy import sparse
+
+from benchmarks.harness import Corpus, print_table, timed
+from benchmarks.texts import sotu_paragraphs
+from benchmarks.workflows import ROOT, run, write_study
+from topicgrid.selection.heldout import Completion
+from topicgrid.study.vocabulary_files import VocabularyFiles
+
+SOTU = {
+    "corpus": {"path": "texts.csv"},
+    "documents": {"unit": "text"},
+    "vocabularies": {
+        "compounds": {"phrases": {"rule": "npmi"}},
+        "words": {},
+        "bigrams": {"ngrams": 2},
+    },
+    "covariates": "~ s(year)",
+    "models": {"stm": {"k": [10, 20, 30, 40, 50]}},
+}
+
+
+class Peer:
+    """A fitted topica model, as `Completion` wants one."""
+
+    def __init__(self, corpus: Corpus, k: int) -> None:
+        self.corpus, self.model = corpus, topica.STM(k)
+        self.documents = topica.Corpus.from_documents(corpus.as_token_lists())
+        self.model.fit(self.documents, corpus.design[:, 1:], num_threads=1)
+        columns = pd.Index(self.model.vocabulary).get_indexer(corpus.tokens)
+        self.beta = np.asarray(self.model.topic_word)[:, columns] * (columns >= 0)
+
+    def infer(self, counts: Any, threads: int) -> np.ndarray:
+        seen = self.corpus._replace(counts=sparse.csr_array(counts))
+        return np.asarray(self.model.transform(seen.as_token_lists()))
+
+
+def with_topica(results: Path, vocabulary: str, k: int, scored: bool) -> float:
+    """The held-out score, if the scores are wanted."""
+    files = VocabularyFiles(results / "vocabularies" / vocabulary / "counts.parquet")
+    design = pd.read_parquet(results / "models" / vocabulary / "stm/design.parquet").to_numpy()
+    corpus = Corpus(sparse.csr_array(files.training), design, files.tokens)
+    peer = Peer(corpus, k)
+    if not scored:
+        return np.nan
+    topica.semantic_coherence(peer.model, peer.documents)
+    topica.exclusivity(peer.model)
+    heldout = files.heldout(results / "corpus/heldout.parquet")
+    completion = Completion.split(files.training[heldout], files.training[~heldout])
+    totals = completion.log_likelihoods(Peer(corpus.take(np.flatnonzero(~heldout)), k))
+    return totals.sum() / completion.lengths.sum()
+
+
+def beside_topica(name: str, folder: Path, scored: bool) -> dict[str, str]:
+    ours = timed(lambda: run(folder))[1]
+    models = pd.read_parquet(folder / "results/selection/models.parquet")
+    models = models.sort_values("k", ascending=False)
+    n = len(models)
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        arguments = [folder / "results"] * n, models["vocabulary"], models["k"], [scored] * n
+        scores, theirs = timed(lambda: list(pool.map(with_topica, *arguments)))
+    gains = models["heldout"] - scores
+    return {
+        "study": name,
+        "ours, s": f"{ours:.1f}",
+        "topica, s": f"{theirs:.1f}",
+        "times as fast": f"{theirs / ours:.2f}",
+        "held-out gain": f"{gains.min():+.3f} to {gains.max():+.3f}" if scored else "",
+    }
+
+
+def start_guide(folder: Path) -> None:
+    """Leaves a finished run, which also fills the cache of compiled kernels."""
+    study = yaml.safe_load((ROOT / "config/examples/guide.yaml").read_text(encoding="utf-8"))
+    study["corpus"]["path"] = str(ROOT / study["corpus"]["path"])
+    write_study(folder, study | {"results": "results"})
+    run(folder)
+
+
+def idle(folder: Path) -> dict[str, str]:
+    empty = folder / "empty"
+    empty.mkdir()
+    (empty / "Snakefile").write_text("rule all:\n    input: []\n")
+    ours = timed(lambda: run(folder), 9)[1]
+    theirs = timed(lambda: run(empty, snakefile=empty / "Snakefile"), 9)[1]
+    return {
+        "nothing to do, s": f"{ours:.2f}",
+        "empty workflow, s": f"{theirs:.2f}",
+        "ratio": f"{ours / theirs:.2f}",
+    }
+
+
+def main(cases: Sequence[str] = ("idle", "guide", "sotu")) -> None:
+    with TemporaryDirectory() as scratch:
+        guide, sotu = Path(scratch, "guide"), Path(scratch, "sotu")
+        start_guide(guide)
+        if "idle" in cases:
+            print_table([idle(guide)])
+        if "guide" in cases:
+            shutil.rmtree(guide / "results")
+            print_table([beside_topica("the guide's", guide, scored=False)])
+        if "sotu" in cases:
+            write_study(sotu, SOTU)
+            sotu_paragraphs()[["year", "president", "party", "text"]].to_csv(
+                sotu / "texts.csv", index=False
+            )
+            print_table([beside_topica("sotu", sotu, scored=True)])
+
+
+if __name__ == "__main__":
+    main(*[sys.argv[1:]] * bool(sys.argv[1:]))

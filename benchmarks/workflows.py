@@ -1,0 +1,64 @@
+"""Running Snakemake for a benchmark, and measuring its jobs from outside."""
+
+import re
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import psutil
+import yaml
+
+ROOT = Path(__file__).parents[1]
+
+
+def write_study(folder: Path, study: dict[str, Any]) -> None:
+    (folder / "config").mkdir(parents=True, exist_ok=True)
+    (folder / "config/config.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
+
+
+def command(folder: Path, snakefile: Path = ROOT / "Snakefile", cores: int = 2) -> list[str]:
+    options = ["--snakefile", snakefile, "--directory", folder, "--cores", cores, "--quiet", "all"]
+    return [sys.executable, "-m", "snakemake", *map(str, options)]
+
+
+def run(folder: Path, **options: Any) -> None:
+    done = subprocess.run(command(folder, **options), cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+
+
+def measure_jobs(folder: Path, **options: Any) -> pd.DataFrame:
+    """`rule`, `seconds`, `cpu_seconds` and `peak_mb` of each job, its child processes included.
+
+    Needs Linux, whose kernel keeps each process's peak, so that polling misses none.
+    """
+    jobs: dict[int, dict[str, Any]] = {}
+    with subprocess.Popen(command(folder, **options), cwd=folder) as snakemake:
+        while snakemake.poll() is None:
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error, OSError, TypeError):
+                    _observe(process, jobs)
+            time.sleep(0.1)
+    if snakemake.returncode:
+        sys.exit("The workflow failed.")
+    return pd.DataFrame(jobs.values()).drop(columns="start")
+
+
+def _observe(process: psutil.Process, jobs: dict[int, dict[str, Any]]) -> None:
+    arguments = process.cmdline()
+    if len(arguments) != 2 or not (script := re.search(r"\.(\w+)\.py$", arguments[1])):
+        return
+    job = jobs.get(process.pid, {"rule": script[1], "start": time.monotonic(), "peak_mb": 0})
+    family = [process, *process.children(recursive=True)]
+    statuses = [Path(f"/proc/{member.pid}/status").read_text() for member in family]
+    peak = sum(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) * 1024 / 1e6
+    for logged in process.open_files():
+        if log := re.search(r"/logs/(report_\w+|fit_model/\w+/\w+)", logged.path):
+            job["rule"] = re.sub("/.*/", " ", log[1])
+    job["seconds"] = time.monotonic() - job["start"]
+    job["cpu_seconds"] = sum(sum(member.cpu_times()[:4]) for member in family)
+    jobs[process.pid] = job | {"peak_mb": max(job["peak_mb"], peak)}

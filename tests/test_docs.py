@@ -1,0 +1,95 @@
+"""The manual's examples are run, and its links followed."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from inaugural import ROOT
+from running import run, small_corpus, small_study, write_study
+
+from topicgrid.study import Study
+from topicgrid.topics.labels import parse_labels
+from topicgrid.vocabulary import VocabularySettings
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ACTIVATED = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def shell(script, folder):
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=folder, env=ACTIVATED, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_settings(page):
+    for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+    for content in map(yaml.safe_load, blocks(page, "yaml")):
+        if "/" in next(iter(content)):
+            assert parse_labels(content, page.name)
+        elif "phrases" in content:
+            VocabularySettings.check(content)
+        else:
+            usual = {"corpus": {"path": "x"}, "covariates": "~ x"}
+            Study.check(usual | {"models": {"stm": {}, "lda": {}}} | content)
+
+
+@pytest.mark.slow
+def test_the_tutorial_and_the_library(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    assert "We report a structural topic model" in shell(
+        "\n".join(blocks("tutorial.md", "sh")), tmp_path
+    )
+    study = tmp_path / "my-study"
+    shutil.copy(ROOT / "data/inaugural.csv", study / "data")
+    (study / "example.py").write_text("\n".join(blocks("library.md", "python")), encoding="utf-8")
+    shell("python example.py", study)
+    assert "share_unknown" in (study / "new.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_filter_a_family_and_a_report_are_added_as_described(tmp_path):
+    for name in ("workflow", "notebooks", "profiles"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "environment.yml", tmp_path)
+    rule = blocks("extending.md", "snakemake")[0]
+    (tmp_path / "Snakefile").write_text((ROOT / "Snakefile").read_text() + "\n\n" + rule)
+    for code in blocks("extending.md", "python"):
+        name, code = code.split("\n", 1)
+        (tmp_path / name.removeprefix("# ")).write_text(code)
+    key, test = re.findall(
+        r'`("?max_nchar.*)`', (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+    )
+    for file, anchor, line in (
+        ("settings", "min_tf_idf:", f"{key}\n    "),
+        ("filters", '"max_types":', f"{test}, "),
+    ):
+        path = tmp_path / f"workflow/topicgrid/vocabulary/{file}.py"
+        path.write_text(
+            path.read_text(encoding="utf-8").replace(anchor, line + anchor, 1), encoding="utf-8"
+        )
+    study = small_study(vocabularies={"short": {"max_nchar": 6}}, models={"mixture": {"k": 3}})
+    write_study(tmp_path, study, small_corpus())
+    pages = ["results/reports/longest/index.html", "results/reports/index.html"]
+    run(
+        tmp_path,
+        *pages,
+        project=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "workflow")},
+    )
+    assert "t000_001" in (tmp_path / pages[0]).read_text(encoding="utf-8")
+    terms = (tmp_path / "results/exports/short/mixture/k3/terms.csv").read_text(encoding="utf-8")
+    assert "anchor" in terms and "harbour" not in terms
