@@ -49,3 +49,14 @@ def test_a_mistake_gets_one_message_before_any_fit(tmp_path, change, message):
     assert message in output
     assert "Traceback" not in output
     assert not list(tmp_path.glob("results/models/**/fit.json"))
+
+
+def test_only_the_path_is_required(tmp_path):
+    write_study(tmp_path, {"corpus": {"path": "data/texts.csv"}}, small_corpus(14)[["text"]])
+    run(tmp_path)
+    models = pd.read_parquet(tmp_path / "results/selection/models.parquet")
+    assert models.groupby("vocabulary").size().to_dict() == {"compounds": 5, "words": 5}
+    assert (
+        "The largest topics"
+        in next(tmp_path.glob("results/reports/topics/*/*/*/index.html")).read_text()
+    )

@@ -15,6 +15,7 @@ from uuid import uuid4
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from topicgrid.code_hash import code_hash
@@ -49,6 +50,11 @@ class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _Files(self.cache_path, function)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Without first loading the whole compiler, which takes longer than a small fit."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:

@@ -35,11 +35,12 @@ def fit_start(counts: Any, k: int, settings: ModelSettings, start: int = 1, **gi
 def fit_starts(counts: Any, k: int, settings: ModelSettings, **given: Any) -> Starts:
     """Keep the start with the best objective. Only one other θ is held at a time."""
     betas, outcomes = {}, []
+    best, number = fit_start(counts, k, settings, **given), 1
     for start in range(1, settings.starts + 1):
-        fit = fit_start(counts, k, settings, start, **given)
+        fit = fit_start(counts, k, settings, start, **given) if start > 1 else best
         betas[start] = fit.beta
         outcomes.append({"start": start, "objective": fit.objective, "converged": fit.converged})
-        if start == 1 or (fit.objective - best.objective) * (-1 if fit.minimises else 1) > 0:
+        if (fit.objective - best.objective) * (-1 if fit.minimises else 1) > 0:
             best, number = fit, start
     del betas[number]
     return Starts(best, number, betas, outcomes)

@@ -15,7 +15,7 @@ def plot_lengths(n_words: pd.Series) -> Figure:
     ax = figure.subplots()
     top = int(n_words.quantile(0.99, "higher"))
     step = max(1, top // 50)
-    ax.hist(n_words.clip(upper=top), np.arange(0.5, top + step, step), rwidth=0.9)
+    ax.hist(n_words.clip(upper=top), np.arange(0.5, top + step, step).tolist(), rwidth=0.9)
     ax.axvline(n_words.median(), color="black", linestyle="--", linewidth=0.8)
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.set(xlabel="Words in a document", ylabel="Documents")

@@ -41,7 +41,7 @@ def draw_specification_curve(ax: Axes, rows: pd.DataFrame) -> None:
     """One contrast of one topic in every fit that finds the topic, from lowest to highest."""
     rows = rows.dropna(subset="estimate").sort_values("estimate")
     place = np.arange(len(rows))
-    colours = np.where(rows["is_chosen"], COLOURS[1], COLOURS[0])
+    colours = np.where(rows["is_chosen"], COLOURS[1], COLOURS[0]).tolist()
     ax.hlines(place, 100 * rows["low"], 100 * rows["high"], colours, linewidth=1.2)
     ax.scatter(100 * rows["estimate"], place, 16, colours)
     ax.axvline(0, color=GREY, linewidth=0.8)

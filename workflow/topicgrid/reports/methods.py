@@ -9,6 +9,7 @@ import pandas as pd
 from topicgrid import __version__
 from topicgrid.storage import read_json
 from topicgrid.study.findings import Findings
+from topicgrid.study.leftovers import model_key
 
 REFERENCES = {
     "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., "
@@ -184,7 +185,7 @@ def _model(findings: Findings) -> Iterator[str]:
             f"exclusivity (Bischof and Airoldi 2012){held}."
         )
     for chosen in read_json(findings.results / "selection" / "chosen.json"):
-        if "{vocabulary}/{model}/k{k}".format(**chosen) == findings.key and chosen["rule"]:
+        if model_key(chosen) == findings.key and chosen["rule"]:
             yield f"We took {chosen['rule']}."
 
 

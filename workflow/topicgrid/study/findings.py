@@ -104,7 +104,9 @@ class Findings:
     def contrasts(self) -> pd.DataFrame:
         """`sign_agreement`, clearest first. `is_finding` marks those that pass Benjamini and
         Hochberg's test at a false discovery rate of 5%, within each effect."""
-        table = sign_agreement(self["specifications"]).sort_values("p_value", kind="stable")
+        numbers = dict.fromkeys(["estimate", "low", "high", "p_value"], float)
+        specifications = self["specifications"].astype(numbers | {"is_chosen": bool})
+        table = sign_agreement(specifications).sort_values("p_value", kind="stable")
         by_effect = table.groupby("effect")["p_value"]
         passes = table["p_value"] <= 0.05 * by_effect.rank(method="max") / by_effect.transform(
             "count"

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numba import njit
 
 from topicgrid.arrays import cut_bytes
+from topicgrid.compiling import kernel
 from topicgrid.corpus.decoding import read_utf8
 from topicgrid.corpus.readers.cells import (
     HEAD_ROWS,
@@ -112,12 +112,12 @@ def _cut(content: bytes, delimiter: int, most_rows: int) -> _Rows:
     return _Rows(cut_bytes(data, offsets), first, lines, open_quote)
 
 
-@njit(cache=True)
+@kernel
 def _with_room(values: np.ndarray, used: int) -> np.ndarray:
     return values if used < len(values) else np.concatenate((values, np.empty_like(values)))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cut_cells(
     content: np.ndarray, delimiter: int, most_rows: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int]:
