@@ -1,4 +1,4 @@
 usage:
   software-stack-deployment:
-    conda: true
+    conda: false  # One environment serves all rules: see docs/projects.md.
   report: true
