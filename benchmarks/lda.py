@@ -13,7 +13,7 @@ import pandas as pd
 import tomotopy
 
 from benchmarks.families import SEEDS, run
-from benchmarks.harness import HeldOut, timed
+from benchmarks.harness import Corpus, HeldOut, hold_out, timed
 from topicgrid.models.lda import fit_lda
 from topicgrid.selection.word_scores import npmi
 
@@ -37,7 +37,9 @@ def fit_peer(held: HeldOut, k: int, seed: int) -> Outcome:
     return seconds, np.array(theta), beta
 
 
-def beside_tomotopy(held: HeldOut, k: int) -> dict[str, Any]:
+def beside_tomotopy(corpus: Corpus, k: int) -> dict[str, Any]:
+    held = hold_out(corpus)
+
     def figures(seconds: float, theta: np.ndarray, beta: np.ndarray) -> list[float]:
         return [seconds, held.score(theta, beta), npmi(beta, held.training.counts).mean()]
 

@@ -12,7 +12,7 @@ from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
 from benchmarks.families import SEEDS, run
-from benchmarks.harness import HeldOut, timed
+from benchmarks.harness import Corpus, hold_out, timed
 from topicgrid.models.nmf import fit_nmf
 
 
@@ -26,8 +26,8 @@ def measure(counts: Any, k: int, seed: int, goal: float) -> list[float]:
     return [seconds, fit.objective, to_goal if short.objective <= goal else seconds]
 
 
-def beside_scikit_learn(held: HeldOut, k: int) -> dict[str, Any]:
-    counts = held.training.counts.astype(float)
+def beside_scikit_learn(corpus: Corpus, k: int) -> dict[str, Any]:
+    counts = hold_out(corpus).training.counts.astype(float)
     peer = NMF(k, beta_loss="kullback-leibler", solver="mu", random_state=1)
     with threadpool_limits(1):
         _, peer_seconds = timed(lambda: peer.fit(counts))

@@ -5,9 +5,7 @@ thread. Compilation and the conversion of counts to topica's corpus are not time
 the other tenth in its own way, without covariates.
 """
 
-import argparse
 import json
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +13,11 @@ import numpy as np
 import pandas as pd
 import topica
 
+from benchmarks.families import load, run
 from benchmarks.harness import (
     Corpus,
     HeldOut,
     hold_out,
-    load_inaugural,
-    load_poliblog,
-    load_sotu,
     print_table,
     timed,
 )
@@ -30,17 +26,9 @@ from topicgrid.models import fit_stm
 CASES = ["inaugural-15", "poliblog-20", "poliblog-60", "sotu-50", "sotu-100"]
 
 
-@cache
-def load(name: str, poliblog: Path) -> Corpus:
-    if name == "poliblog":
-        return load_poliblog(poliblog)
-    return {"inaugural": load_inaugural, "sotu": load_sotu}[name]()
-
-
 def measure(held: HeldOut, k: int) -> list[list[float]]:
     """Seconds, held-out score and bound: ours, then topica's."""
     counts, design, tokens = held.training
-    fit_stm(counts, k, design, max_iter=1)
     ours, our_seconds = timed(lambda: fit_stm(counts, k, design), repeats=3)
     documents, peer = topica.Corpus.from_documents(held.training.as_token_lists()), topica.STM(k)
     _, peer_seconds = timed(lambda: peer.fit(documents, design[:, 1:], num_threads=1))
@@ -68,14 +56,6 @@ def beside_topica(corpus: Corpus, k: int) -> dict[str, Any]:
     }
 
 
-def on_two_threads(corpus: Corpus, k: int) -> dict[str, Any]:
-    fit_stm(corpus.counts, k, corpus.design, max_iter=1)
-    one, slow = timed(lambda: fit_stm(corpus.counts, k, corpus.design), repeats=3)
-    two, fast = timed(lambda: fit_stm(corpus.counts, k, corpus.design, threads=2), repeats=3)
-    identical = np.array_equal(one.beta, two.beta) and np.array_equal(one.theta, two.theta)
-    return {"two threads against one": f"{slow / fast:.2f}", "identical": identical}
-
-
 def beside_r(corpus: Corpus, folder: Path) -> dict[str, Any]:
     fit = fit_stm(corpus.counts, 20, corpus.design, match_r=True)
     table = pd.read_parquet(folder / "stm_k20_beta.parquet").set_index("token")
@@ -94,24 +74,10 @@ def beside_r(corpus: Corpus, folder: Path) -> dict[str, Any]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--poliblog", type=Path, help="its folder; without it, it is left out")
-    parser.add_argument("--cases", nargs="+", choices=CASES, help="default: all")
-    parser.add_argument("--threads", action="store_true", help="time two threads against one")
-    options = parser.parse_args()
-    available = [case for case in CASES if options.poliblog or not case.startswith("poliblog")]
-    if not set(options.cases or []) <= set(available):
-        parser.error("the poliblog cases need --poliblog")
-
-    if options.poliblog:
+    options = run(__doc__, fit_stm, beside_topica, CASES)
+    if options.poliblog and not options.threads:
         agreement = beside_r(load("poliblog", options.poliblog), options.poliblog)
         print_table([{"case": "poliblog-20, match_r"} | agreement])
-    compare = on_two_threads if options.threads else beside_topica
-    rows = []
-    for case in options.cases or available:
-        name, k = case.split("-")
-        rows.append({"case": case} | compare(load(name, options.poliblog), int(k)))
-    print_table(rows)
 
 
 if __name__ == "__main__":
