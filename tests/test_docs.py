@@ -40,6 +40,9 @@ def test_links_and_settings(page):
     for content in map(yaml.safe_load, blocks(page, "yaml")):
         if "/" in next(iter(content)):
             assert parse_labels(content, page.name)
+        elif "set-resources" in content:  # A Snakemake profile.
+            (rule,) = content["set-resources"]
+            assert f"rule {rule}:" in (ROOT / "workflow/rules/models.smk").read_text()
         elif "phrases" in content:
             VocabularySettings.check(content)
         else:

@@ -12,6 +12,7 @@ from topicgrid.study import apply_model
 from topicgrid.study.label_files import read_labels
 from topicgrid.topics.labels import place_labels
 from topicgrid.topics.terms import leading_words
+from topicgrid.vocabulary import Vocabulary
 
 STORED = ROOT / "tests" / "fixtures" / "stored"
 INFERRED = json.loads((STORED / "models" / "inferred.json").read_text())
@@ -21,7 +22,9 @@ INFERRED = json.loads((STORED / "models" / "inferred.json").read_text())
 def test_a_model_opens_and_infers_what_it_did(family):
     fit, tokens, ids, _ = load_fit(STORED / "models" / family)
     assert (fit.family, fit.beta.shape, fit.theta.shape) == (family, (3, len(tokens)), (60, 3))
-    assert ("open_market" in tokens, ids[0]) == (True, "t000_001")
+    assert (tokens[0], ids[0]) == ("anchor", "t000_001")
+    vocabulary = Vocabulary.load(STORED / "models" / family / "vocabulary.json")
+    assert vocabulary.phrases["token"].tolist() == ["open_market"]
     new = apply_model(STORED / "models" / family, pd.DataFrame(INFERRED["texts"])).documents
     assert new.filter(like="topic_").to_numpy() == pytest.approx(
         np.array(INFERRED["theta"][family]), abs=0.005
