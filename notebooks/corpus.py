@@ -5,7 +5,7 @@ folder = "results/reports/corpus"
 # %%
 import pandas as pd
 
-from topicgrid.corpus.overview import describe_columns, group_columns, time_column
+from topicgrid.corpus.overview import describe_columns, group_columns, repeated_lines, time_column
 from topicgrid.corpus.stop_lists import LANGUAGES
 from topicgrid.plots.corpus import plot_lengths, plot_over_time
 from topicgrid.reports.blocks import (
@@ -19,7 +19,7 @@ from topicgrid.reports.blocks import (
     table,
 )
 from topicgrid.reports.figures import Figures
-from topicgrid.study.documents import read_covariates, read_rows
+from topicgrid.study.documents import first_texts, read_covariates, read_rows
 
 figure = Figures(folder)
 documents = read_covariates(f"{results}/corpus/documents.parquet")
@@ -53,9 +53,9 @@ show(
             f"{flow['rows_in'][0]:,} texts give {len(documents):,} documents with "
             f"{documents['n_words'].sum():,} words. The median one has "
             f"{documents['n_words'].median():,.0f}.",
-            f"{documents['duplicate_of'].notna().sum():,} documents are copies. They take their "
-            "twin's topics, and do not shape the models.",
-            f"{len(dropped):,} texts or documents were left out.",
+            f"Copies, which take their twin's topics and do not shape the models: "
+            f"{documents['duplicate_of'].notna().sum():,}.",
+            f"Texts or documents left out: {len(dropped):,}.",
             f"{languages['share'][0]:.0%} of the documents are in '{languages['language'][0]}'.",
         ]
     ),
@@ -132,3 +132,12 @@ for level, members in duplicates.groupby("level", sort=False):
         )
 if duplicates.empty:
     show(paragraph("None were found."))
+if len(lines := repeated_lines(first_texts(f"{results}/corpus/texts.parquet"))):
+    show(
+        heading("Repeated lines", 3),
+        paragraph(
+            "These recur across texts. If they are headers or navigation, remove them with "
+            "cleaning.patterns; otherwise they may form a topic."
+        ),
+        table(lines, formats={"share_of_texts": ".0%"}),
+    )

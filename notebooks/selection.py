@@ -30,7 +30,7 @@ show(
     ),
     paragraph(
         "No K is true: a larger one describes the same texts in more detail. Scores narrow the "
-        "choice, and reading the topics settles it. Set `chosen` to read another model."
+        "choice, and reading the topics settles it. Set “chosen” to read another model."
     ),
     heading("The frontier"),
     figure(

@@ -105,7 +105,7 @@ if themes := findings.themes:
         write_csv(rows.rename(columns={"topic": "theme"}), tables / f"{name}.csv")
     for i, (name, question) in enumerate(findings.questions.items(), 1):
         plot = plot_effect(
-            curves[curves["effect"] == name], question["vary"], {theme: theme for theme in themes}
+            findings.curves(name, curves), question["vary"], {theme: theme for theme in themes}
         )
         show(figure(plot, f"themes_{i}", "Each theme's expected share, with 95% intervals."))
     if findings.questions:
@@ -115,13 +115,16 @@ if themes := findings.themes:
 for i, (name, question) in enumerate(findings.questions.items(), 1):
     contrasts = findings.contrasts.query("effect == @name")
     clearest = contrasts["topic"].unique()[:MAX_PANELS]
-    first = contrasts.merge(contrasts[["covariate", "level", "reference"]].head(1))
+    # The clearest contrast of each covariate and interaction.
+    first = contrasts.merge(
+        contrasts.drop_duplicates("covariate")[["covariate", "level", "reference"]]
+    )
     show(
         heading(f"Effect: {name}"),
         paragraph(f"The formula is {question['formula']}. {question['note']}"),
         figure(
             plot_effect(
-                findings["effects"].query("effect == @name and topic in @clearest"),
+                findings.curves(name, findings["effects"].query("topic in @clearest")),
                 question["vary"],
                 dict(names),
             ),
@@ -132,7 +135,7 @@ for i, (name, question) in enumerate(findings.questions.items(), 1):
         figure(
             plot_contrasts(first, dict(names)),
             f"contrasts_{i}",
-            "One contrast for every topic. An interval that crosses zero is compatible with no "
+            "Contrasts for every topic. An interval that crosses zero is compatible with no "
             "difference; by chance alone, one in twenty does not.",
         ),
         folded(

@@ -89,6 +89,8 @@ def show_filters(name, vocabulary):
             summaries.frequency_classes(tokens, cut),
             formats={"share_of_types": ".1%", "share_of_occurrences": ".1%"},
         ),
+        heading("The most frequent tokens that were kept", 3),
+        paragraph(", ".join(tokens[tokens["removed_by"].isna()].nlargest(40, "count")["token"])),
         heading("The most frequent words that each step removed", 3),
         table(summaries.most_frequent_removed(pd.concat([read(name, "removed_words"), tokens]))),
     )

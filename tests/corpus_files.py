@@ -23,7 +23,9 @@ def read_with_dropped(path, **settings):
     """The texts, and the reason for each id that was left out. Checks that the rows add up."""
     ledger = Ledger()
     texts = read_texts(CorpusSettings.check({"path": str(path)} | settings), ledger)
-    assert ledger.flow["rows_in"].iloc[0] == len(texts) + len(ledger.dropped)
+    assert (
+        ledger.flow["rows_in"].iloc[0] == len(texts) + (ledger.dropped["stage"] != "metadata").sum()
+    )
     return texts, dict(zip(ledger.dropped["id"], ledger.dropped["reason"]))
 
 

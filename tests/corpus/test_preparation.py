@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from topicgrid import corpus
+from topicgrid.corpus.overview import repeated_lines
 from topicgrid.errors import StudyError
 from topicgrid.vocabulary import extract_ngrams
 
@@ -140,3 +141,26 @@ def test_a_split_is_seeded_stratified_and_keeps_pools_whole():
     assert sides().equals(sides())
     assert not sides().equals(sides(2))
     assert sides(pool_by=["thread"]).groupby(texts["thread"]).nunique().max() == 1
+
+
+def test_a_document_in_two_languages_loses_the_stop_words_of_both():
+    mixed = f"{GUIDE[2]} Das ist nicht gut, und wir sind es auch nicht. "
+    mixed += f"{GUIDE[0]} It was a sign of that."
+    chance = "The war made the man die, and his hat was in the bin with the dog."
+    found = tokens([mixed, mixed, chance], ["de", "en", "en"])
+    assert found[0] == found[1]
+    assert found[0].isdisjoint({"die", "und", "the", "of", "its"})
+    assert found[2] == {"war", "man", "die", "hat", "bin", "dog"}
+
+
+def test_german_nouns_keep_their_lemmas():
+    assert tokens(["Das Buch, die Befehle, er geht"], "de", normalize="lemma") == [
+        {"buch", "befehl", "gehen"}
+    ]
+
+
+def test_repeated_lines_are_found():
+    texts = pd.Series(
+        [f"Next page\nNext page\nText {i}" for i in range(6)] + ["Next page", "b"], dtype="str"
+    )
+    assert repeated_lines(texts).values.tolist() == [["Next page", 0.75]]

@@ -40,6 +40,8 @@ def test_yaml_words_stay_words(tmp_path):
         ("models: {stm: {k: [1, 5]}}", "models.stm.k: .* 2, not 1"),
         ("models: {stm: {k: 5}}\nchosen: {k: 6}", "chosen.k: 6 is not in models.stm.k"),
         ("chosen: {vocabulary: word}", "chosen.vocabulary: .* Did you mean 'words'"),
+        ("covariates: ~ a + b\neffects: {c: {}}", "effects.c: say which of .* to `vary`"),
+        ("effects: {c: {formula: ~ s(a, df=4)}}", "Put quotes around"),
         ("covariates: ~ open(x)", "covariates: cannot read"),
         ("corpus: {path: b.csv}", "line 2: the key 'corpus' is given twice"),
         ("documents:\n\tunit: text", "line 3"),
@@ -49,6 +51,11 @@ def test_a_mistake_names_its_key(tmp_path, text, message):
     with pytest.raises(StudyError, match=message) as error:
         load(tmp_path, text)
     assert "\n" not in str(error.value)
+
+
+def test_an_effect_varies_the_covariate_that_it_is_named_after(tmp_path):
+    study = load(tmp_path, "covariates: ~ s(Year) + Party\neffects: {party: {}}")
+    assert study.effects["party"].vary == ["Party"]
 
 
 def test_the_reference_is_current():

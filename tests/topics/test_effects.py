@@ -118,7 +118,7 @@ def test_a_curve_has_the_same_value_at_one_point_and_on_a_grid():
     grid = estimate_effect(ask(*asked), shares).effects
     day = grid["day"][17]
     point = estimate_effect(ask(*asked, at={"day": [day], "group": ["b"]}), shares).effects
-    assert len(grid) == 3 * 3 * 50
+    assert 3 * 3 * 45 < len(grid) <= 3 * 3 * 50  # Each group has its own first and last day.
     expected = grid[(grid["day"] == day) & (grid["group"] == "b")].reset_index(drop=True)
     pd.testing.assert_frame_equal(point, expected)
 

@@ -129,7 +129,8 @@ def family_code(model):
 def ks(model):
     if STUDY.models[model].k:
         return STUDY.models[model].k
-    named = {chosen.k for chosen in STUDY.chosen if chosen.k and chosen.model in (model, None)}
+    first = next(iter(STUDY.models))
+    named = {chosen.k for chosen in STUDY.chosen if chosen.k and (chosen.model or first) == model}
     return sorted(named.union(read_json(checkpoints.scale_grid.get().output[0])))
 
 

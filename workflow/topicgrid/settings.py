@@ -75,7 +75,10 @@ class Settings(BaseModel):
             return {}
         for key in values if isinstance(values, Mapping) else ():
             if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
+                is_fragment = values[key] is None and not str(key).isidentifier()
+                advice = "Put quotes around a value that holds a comma."
+                advice = advice if is_fragment else suggest(key, cls.model_fields)
+                raise ValueError(f"unknown key {key!r}. {advice}")
         return values
 
     @classmethod

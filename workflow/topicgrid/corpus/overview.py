@@ -47,6 +47,16 @@ def describe_columns(documents: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Column", "Read as", "Distinct", "Blank", "Values"])
 
 
+def repeated_lines(texts: pd.Series) -> pd.DataFrame:
+    """Each `line` that is part of a tenth of the texts, and five or more: `share_of_texts`."""
+    lines = texts[texts.str.contains("\n")].str.split("\n").explode().astype("str").str.strip()
+    counts = lines[lines.str.len() > 3].reset_index().drop_duplicates().iloc[:, 1].value_counts()
+    counts = counts[counts >= max(5, len(texts) / 10)].head(30)
+    return pd.DataFrame(
+        {"line": counts.index.str[:200], "share_of_texts": counts.array / len(texts)}
+    )
+
+
 def periods(values: pd.Series, n: int = 4) -> pd.Series:
     """Numbers or dates as up to n ordered periods with about equally many documents."""
     bins = (

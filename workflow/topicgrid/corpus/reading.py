@@ -40,13 +40,13 @@ def read_texts(settings: CorpusSettings, ledger: Ledger | None = None) -> pd.Dat
         causes = some(reasons.unique()) if len(reasons) else "no rows"
         raise StudyError(f"corpus.path: there is no text in {settings.path!r} ({causes}).")
 
+    ledger.drop(account, unread, "reading", account["reason"])
     metadata = None
     if path := metadata_file(settings):
         metadata = read_metadata(path, settings, cells)
         spare = metadata.index[~metadata.index.isin(cells["text_id"])]
-        orphans = pd.DataFrame({"text_id": spare, "reason": "metadata row without a text"})
-        account = pd.concat([account, orphans], ignore_index=True)
-    ledger.drop(account, account["reason"] != "", "reading", account["reason"])
+        rows, reason = pd.DataFrame({"row_id": metadata.index}), "metadata row without a text"
+        ledger.drop(rows, rows["row_id"].isin(spare), "metadata", reason, "row")
 
     as_typed = ["text_id", "text", *our_columns]
     if len(settings.id) == 1:

@@ -26,7 +26,7 @@ def fit_start(counts: Any, k: int, settings: ModelSettings, start: int = 1, **gi
     fit: Callable[..., Fit] = getattr(module, f"fit_{settings.family}")
     parameters = signature(fit).parameters
     options = settings.model_dump(exclude={"k"}) | given | {"seed": settings.seed + start - 1}
-    if start == 1 and parameters["seed"].default is None:
+    if start == 1 and "seed" in parameters and parameters["seed"].default is None:
         del options["seed"]  # The family has a start that needs none.
     taken = {key: value for key, value in options.items() if key in parameters}
     return fit(counts, k, **{key: value for key, value in taken.items() if value is not None})

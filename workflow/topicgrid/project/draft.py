@@ -17,7 +17,7 @@ from topicgrid.errors import StudyError
 from topicgrid.models.design import build_design
 
 _ID = re.compile(r"(?i)(.*[_ .])?(id|key|doi)|(doc|response|text|post)id")
-_AUTHOR = re.compile(r"(?i)author|speaker|writer|user(_?name)?")
+_AUTHOR = re.compile(r"(?i)author|speaker|writer|maintainer|sender|user(_?name)?")
 _DRAFT = """\
 # Drafted from your files: check each line. config/README.md lists every key.
 

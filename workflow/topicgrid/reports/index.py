@@ -10,7 +10,7 @@ from markupsafe import Markup
 from topicgrid.reports.blocks import bullets, heading, join, link, paragraph
 from topicgrid.reports.names import model_name
 from topicgrid.reports.pages import write_page
-from topicgrid.study.leftovers import model_key
+from topicgrid.study.keys import model_key
 
 STAGES = {
     "corpus": ("The corpus", "what was read and left out, lengths, languages and duplicates."),

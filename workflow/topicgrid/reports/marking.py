@@ -18,6 +18,8 @@ def word_pattern(tokens: Iterable[str], are_stems: bool = False) -> re.Pattern[s
     options = []
     for token in sorted(set(tokens), key=lambda token: (-len(token), token)):
         words = [re.escape(word) for word in token.split("_")]
+        if are_stems:  # Snowball turns "economy" into "economi".
+            words = [re.sub("i$", "[iy]", word) for word in words]
         if _UNSPACED.search(token):
             options.append(r"\s?".join(words))
         else:
@@ -32,7 +34,7 @@ def mark_words(text: str, pattern: re.Pattern[str], length: int = 900) -> Markup
         hits = np.array([match.start() for match in pattern.finditer(text)])
         starts = np.array([0, *(m.end() for m in re.finditer(r"[.!?。]\s*", text[: -length // 2]))])
         start = starts[
-            (np.searchsorted(hits, starts + length) - np.searchsorted(hits, starts)).argmax()
+            (np.searchsorted(hits, starts + 0.75 * length) - np.searchsorted(hits, starts)).argmax()
         ]
         end = (
             len(text)
@@ -40,6 +42,6 @@ def mark_words(text: str, pattern: re.Pattern[str], length: int = 900) -> Markup
             else text.rfind(" ", start + length - 40, start + length)
         )
         end = start + length if end < 0 else end
-        text = "… " * bool(start) + text[start:end] + " …" * (end < len(text))
+        text = "… " * bool(start) + text[start:end] + " …" * bool(end < len(text))
     parts = re.split(f"({pattern.pattern})", re.sub(r"\s*\n\s*", "\n", text), flags=pattern.flags)
     return join((tag("mark", part) if i % 2 else part for i, part in enumerate(parts)), "")

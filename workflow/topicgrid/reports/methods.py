@@ -7,9 +7,10 @@ from platform import python_version
 import pandas as pd
 
 from topicgrid import __version__
+from topicgrid.reports.names import counted
 from topicgrid.storage import read_json
 from topicgrid.study.findings import Findings
-from topicgrid.study.leftovers import model_key
+from topicgrid.study.keys import model_key
 
 REFERENCES = {
     "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., "
@@ -100,6 +101,7 @@ def _corpus(findings: Findings) -> Iterator[str]:
         yield f"Cleaning removed {_listed(name for name, done in removed.items() if done)}."
     reasons = {
         "reading": "that were empty or unreadable",
+        "metadata": "of metadata without a text",
         "cleaning": "that cleaning left empty",
         "missing values": "with missing covariates",
         "language": f"not in {', '.join(stored['languages']['keep'])}",
@@ -109,18 +111,21 @@ def _corpus(findings: Findings) -> Iterator[str]:
         "max_chunks": f"beyond {unit['max_chunks']} of a text",
         "duplicates": "that were duplicates",
     }
-    lost = [f"{r.dropped:,} {r.unit}s {reasons[r.stage]}" for r in flow.itertuples() if r.dropped]
+    lost = [
+        f"{counted(r.dropped, r.unit)} {reasons[r.stage]}" for r in flow.itertuples() if r.dropped
+    ]
     if lost:
         yield f"These figures leave out {_listed(lost)}."
     if n := documents["duplicate_of"].notna().sum():
         threshold = stored["duplicates"]["threshold"]
         near = f", or a Jaccard similarity of five-word sequences of {threshold} or more"
+        near *= stored["duplicates"]["method"] == "near"
         yield (
-            f"{n:,} duplicates (the same words{near * (stored['duplicates']['method'] == 'near')}) "
-            "were left out of the fit and given their originals' topic shares."
+            f"We left {counted(n, 'duplicate')} (the same words{near}) "
+            "out of the fit, and gave each its original's topic shares."
         )
     if n := (documents["split"] == "test").sum():
-        yield f"{n:,} documents were set aside for testing, and nothing was learnt from them."
+        yield f"A test side of {counted(n, 'document')} shaped neither vocabulary nor topics."
 
 
 def _vocabulary(findings: Findings) -> Iterator[str]:
@@ -179,17 +184,22 @@ def _model(findings: Findings) -> Iterator[str]:
     models = pd.read_parquet(findings.results / "selection" / "models.parquet")
     grid = models[(models["vocabulary"] == vocabulary) & (models["model"] == model)]
     if len(grid) > 1:
-        held = " and held-out likelihood" if grid["heldout"].notna().any() else ""
-        yield (
-            f"K = {_listed(grid['k'])} were compared on semantic coherence (Mimno et al. 2011), "
-            f"exclusivity (Bischof and Airoldi 2012){held}."
-        )
+        scores = [
+            "semantic coherence (Mimno et al. 2011)",
+            "exclusivity (Bischof and Airoldi 2012)",
+        ]
+        scores += ["held-out likelihood"] if grid["heldout"].notna().any() else []
+        yield f"K = {_listed(grid['k'])} were compared on {_listed(scores)}."
     for chosen in read_json(findings.results / "selection" / "chosen.json"):
         if model_key(chosen) == findings.key and chosen["rule"]:
             yield f"We took {chosen['rule']}."
 
 
 def _evidence(findings: Findings) -> Iterator[str]:
+    if n := findings.topics["hidden"].sum():
+        yield f"We set aside {counted(n, 'topic')} as uninformative."
+    for theme, parts in findings.themes.items():
+        yield f"The theme “{theme}” sums {counted(len(parts), 'topic')} ({_listed(parts)})."
     for name, question in findings.questions.items():
         yield f"The effect “{name}” uses {question['formula']}. {question['note']}"
     fits = len(findings["robustness"].drop_duplicates(["vocabulary", "model", "k", "start"]))

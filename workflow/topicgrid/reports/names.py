@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 
+def counted(n: int, noun: str) -> str:
+    """`1 topic`, `1,200 topics`."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
 def model_name(model: Mapping[str, Any]) -> str:
     """A fit, from its `vocabulary`, `model` and `k`."""
     return f"{model['model']} with {model['k']} topics on {model['vocabulary']}"

@@ -49,13 +49,20 @@ def headline(findings: Findings) -> list[str]:
     topics, labels = findings.topics.loc[findings.labels.index], findings.labels
     largest = topics["prevalence"].nlargest(3).items()
     verdicts = topics["verdict"].value_counts()
+    tested = findings.topics["tested"].max()
+    meanings = {
+        "robust": "A robust topic comes back in at least three quarters of the comparable fits, "
+        f"of which this study has {tested}.",
+        "like noise": "One like noise holds together no better than topics of shuffled words.",
+    }
     lines = [
         "The largest topics are "
         + "; ".join(f"“{labels[t]}” ({share:.0%})" for t, share in largest)
         + ".",
-        f"Of {len(topics)} topics, "
+        f"Of {len(topics)} topics{' shown' * (len(topics) < len(findings.topics))}, "
         + ", ".join(f"{n} {'is' if n == 1 else 'are'} {verdict}" for verdict, n in verdicts.items())
-        + ". Robust topics come back under other vocabularies, K, families and starts.",
+        + ". "
+        + " ".join(meanings[verdict] for verdict in meanings if verdict in verdicts),
     ]
     clear = findings.contrasts.query("is_finding").drop_duplicates(["effect", "topic"])
     clear = clear[clear["topic"].map(topics["verdict"]) != "like noise"]
@@ -75,6 +82,11 @@ def cautions(findings: Findings) -> list[str]:
     lines = [unplaced_sentence(entry, findings) for entry in findings.unplaced]
     if not findings.fit["converged"]:
         lines.append(f"The fit did not converge in {findings.fit['iterations']} iterations.")
+    if (findings.topics["verdict"] == "like noise").all():
+        lines.append(
+            "No topic can be told from noise. The corpus may be too small, or its documents too "
+            "short, for a topic model: see the vocabulary report for how much text was fitted."
+        )
     pairs = findings["correlations"].query("near_identical and topic < other")
     if len(pairs):
         listed = ", ".join(f"{row.topic} and {row.other}" for row in pairs.head(20).itertuples())

@@ -23,6 +23,7 @@ from topicgrid.reports.marking import mark_words, word_pattern
 from topicgrid.reports.pages import write_page
 from topicgrid.study.findings import Findings
 from topicgrid.topics.robustness import CONTRAST
+from topicgrid.topics.terms import is_hidden
 
 MEASURE_NAMES = {
     "prob": "Most probable",
@@ -77,12 +78,13 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
 def _words(findings: Findings, topic: int) -> Iterator[Markup]:
     terms, n = findings.terms[findings.terms["topic"] == topic], findings.reading.n_words
     lists = {name: terms["token"][terms["measure"] == key] for key, name in MEASURE_NAMES.items()}
-    lists["Phrases"] = findings.of_topic("phrases", topic)["phrase"]
+    phrases, hidden = findings.of_topic("phrases", topic)["phrase"], findings.reading.hide_words
+    lists["Phrases"] = phrases[~is_hidden(phrases, hidden)]
     rows = [(name, ", ".join(words[:n])) for name, words in lists.items() if len(words)]
     yield heading("Words")
     yield table(pd.DataFrame(rows, columns=["measure", "words"]))
     wordings = findings.of_topic("group_terms", topic)
-    wordings = wordings[~wordings["token"].isin(findings.reading.hide_words)]
+    wordings = wordings[~is_hidden(wordings["token"], hidden)]
     for by, part in wordings.groupby("by", sort=False):
         by_group: dict[str, dict[str, list[str]]] = {}
         for group, measure, token in zip(part["group"], part["measure"], part["token"]):
@@ -131,7 +133,7 @@ def _effects(
     )
     panels = [
         (
-            curves[curves["effect"] == name],
+            findings.curves(name, curves),
             question["vary"],
             specifications.merge(contrasts.loc[contrasts["effect"] == name, CONTRAST]),
         )

@@ -30,15 +30,16 @@ def match_across(chosen: ModelFiles, fits: Sequence[ModelFiles], noise: np.ndarr
                 break
         return in_single_words(beta, files.tokens, files.topic_weights(beta), reduce)
 
-    tables, ours = [], {}
+    tables, ours, own_beta = [], {}, chosen.beta()
     for other in fits:
         methods = {chosen.normalization, other.normalization}
         if other.normalization not in ours:
-            ours[other.normalization] = [words(chosen, b, methods) for b in (chosen.beta(), noise)]
+            ours[other.normalization] = [words(chosen, b, methods) for b in (own_beta, noise)]
         own, null = ours[other.normalization]
         for start in [other.start, *other.other_starts]:
-            if other.name != chosen.name or start != chosen.start:
-                matches = match_topics(own, words(other, other.beta(start), methods), null)
+            # Neither the chosen fit tests it, nor its twin on a vocabulary that came out the same.
+            if not np.array_equal(beta := other.beta(start), own_beta):
+                matches = match_topics(own, words(other, beta, methods), null)
                 tables.append(matches.assign(**other.name, start=start))
     columns = "topic vocabulary model k start matched_topic similarity chance status parts"
     return stack(tables, columns)[columns.split()]
@@ -56,12 +57,13 @@ def estimate_across(
     tables = [own.assign(**chosen.name, is_chosen=True)]
     vocabulary = None
     for other in fits if len(own) else []:
-        if other.name == chosen.name:
+        key = pd.Series({**other.name, "start": other.start})
+        tested = matches[(matches[key.index] == key).all(axis=1)]
+        if tested.empty:
             continue
         if vocabulary is None or vocabulary.folder != other.vocabulary_folder:
             vocabulary = VocabularyFiles(other.vocabulary_folder / "counts.parquet")
-        key = pd.Series({**other.name, "start": other.start})
-        found = matches[(matches[key.index] == key).all(axis=1) & matches["status"].isin(FOUND)]
+        found = tested[tested["status"].isin(FOUND)]
         estimates = own[CONTRAST]
         if len(found):
             parts = dict(zip(found["topic"], found["parts"]))

@@ -126,7 +126,12 @@ class Study(Settings):
             columns = formula_columns(effect.formula)
             if not columns:
                 raise ValueError(f"effects.{name}: give a `formula`, or set `covariates`.")
-            effect.vary = effect.vary or ([name] if name in columns else columns[:1])
+            named = [column for column in columns if column.casefold() == name.casefold()]
+            if not (effect.vary or named) and len(columns) > 1:
+                raise ValueError(f"effects.{name}: say which of {columns} to `vary`.")
+            effect.vary = effect.vary or named or columns
+        if "excel" in self.exports and "csv" not in self.exports:
+            self.exports.append("csv")  # It holds whatever is too large for a sheet.
         if self.reading.by is None:
             self.reading.by = [*dict.fromkeys(c for e in self.effects.values() for c in e.vary)]
         if self.reading.one_per_author and not self.corpus.author:
@@ -139,6 +144,9 @@ class Study(Settings):
             _one_of(chosen.vocabulary, self.vocabularies, "vocabulary")
             name = _one_of(chosen.model, self.models, "model")
             ks = self.models[name].k
+            for key, effect in self.effects.items():
+                if effect.match_r and self.models[name].family != "stm":
+                    raise ValueError(f"effects.{key}.match_r: the chosen {name!r} is not an STM.")
             if chosen.k and ks and chosen.k not in ks:
                 raise ValueError(f"chosen.k: {chosen.k} is not in models.{name}.k, {ks}.")
         return self

@@ -22,6 +22,12 @@ def read_rows(path: str | Path, ids: Iterable[str], key: str = "document_id") ->
         return pa.Table.from_batches(batches, file.schema_arrow).to_pandas().set_index(key)
 
 
+def first_texts(path: str | Path, n: int = 500) -> pd.Series:
+    """The first rows' `text`."""
+    with pq.ParquetFile(path) as file:
+        return next(file.iter_batches(n, columns=["text"])).to_pandas()["text"]
+
+
 def with_theta(path: str | Path, theta: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """All the documents, in parts, each with its topics. One that has no token has none."""
     theta = theta.set_index("document_id")

@@ -52,6 +52,11 @@ class Findings:
         """By effect: its `formula`, the columns that it varies, and a `note` on its method."""
         return read_json(self.results / "corpus" / "effects.json")
 
+    def curves(self, effect: str, table: pd.DataFrame) -> pd.DataFrame:
+        """One effect's rows of a table of curves. Numbers that are categories become text."""
+        categories = dict.fromkeys(self.questions[effect]["categories"], "str")
+        return table[table["effect"] == effect].astype(categories)
+
     @cached_property
     def terms(self) -> pd.DataFrame:
         """The top words as they are shown."""

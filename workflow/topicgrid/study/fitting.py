@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from topicgrid.columnar import read_arrays
+from topicgrid.models.checks import token_totals
 from topicgrid.models.settings import ModelSettings
 from topicgrid.models.starts import fit_start, fit_starts, infer_theta
 from topicgrid.models.storage import save_fit, topic_table
@@ -57,6 +58,7 @@ def fit_and_save(
 
     (folder / "heldout").mkdir(exist_ok=True)
     kept = np.flatnonzero(~vocabulary.heldout(inputs.heldout))
-    if k <= len(kept) < n:
-        fit = fit_start(counts[kept], k, settings, start, design=design_of(kept), **options)
+    counts = counts[kept]
+    if k <= len(kept) < n and k <= np.count_nonzero(token_totals(counts)):
+        fit = fit_start(counts, k, settings, start, design=design_of(kept), **options)
         save_fit(replace(fit, theta=fit.theta[:0]), folder / "heldout", vocabulary.tokens, [])

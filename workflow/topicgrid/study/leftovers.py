@@ -2,14 +2,15 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet as pq
 
-model_key = "{vocabulary}/{model}/k{k}".format_map
+from topicgrid.study.keys import model_key
 
 
 def remove_leftovers(
-    results: Path, chosen: set[str], exports: list[str], is_validated: bool
+    results: Path, chosen: set[str], settings: dict[str, Any], is_validated: bool
 ) -> None:
     """Vocabularies and fits stay, so that putting one back into the study costs nothing."""
     scores = results / "selection" / "models.parquet"
@@ -20,6 +21,11 @@ def remove_leftovers(
     for name in ("topics", "exports", "validation"):
         _keep_only(results / name, "*/*/k*/", in_study)
     _keep_only(results / "reports" / "topics", "*/*/k*/", chosen)
+    for name in vocabularies if "counts" not in settings["exports"] else ():
+        built = (results / "vocabularies" / name / "counts.parquet").stat().st_mtime
+        for path in (results / "exports" / name).glob("*"):
+            if path.is_file() and path.stat().st_mtime < built:
+                path.unlink()
     if not is_validated:
         shutil.rmtree(results / "reports" / "validation", ignore_errors=True)
     # These list the other fits, and no run brings them up to date unless they are asked for.
@@ -27,8 +33,12 @@ def remove_leftovers(
         tables = () if place in chosen else ("robustness", "verdicts", "specifications")
         paths = [results / "topics" / place / f"{name}.parquet" for name in tables]
         for kind, pattern in (("csv", "*.csv"), ("excel", "*.xlsx")):
-            if place not in chosen or kind not in exports:
+            if place not in chosen or kind not in settings["exports"]:
                 paths += (results / "exports" / place).glob(pattern)
+        _keep_only(results / "topics" / place / "new", "*/", set(settings["new_documents"]))
+        for form in (results / "validation" / place).glob("forms/*.html"):
+            if form.stem not in settings["validation"]["raters"]:
+                form.unlink()
         for path in paths:
             if path.is_file() and path.stat().st_mtime < scores.stat().st_mtime:
                 path.unlink()

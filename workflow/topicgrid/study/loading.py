@@ -10,6 +10,9 @@ from topicgrid.study.label_files import read_labels
 from topicgrid.study.yaml_files import read_yaml
 
 DEFAULT_FILE = "config/config.yaml"
+_STAGE_FOLDERS = (
+    "corpus vocabularies models selection topics validation exports reports logs runs".split()
+)
 
 
 def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -> Study:
@@ -20,6 +23,8 @@ def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -
     if paths and Path(paths[-1]).resolve() != Path(DEFAULT_FILE).resolve():
         last = Path(paths[-1]).resolve()
         name = last.parent.name if last.stem == "config" else last.stem
+        if name in _STAGE_FOLDERS and "results" not in values:
+            raise StudyError(f"results: results/{name} is the main study's. Name another folder.")
         values.setdefault("results", f"results/{name}")
         values.setdefault("labels", f"config/labels/{name}.yaml")
     study = Study.check(_merge(values, overrides or {}))

@@ -10,6 +10,7 @@ from topicgrid.columnar import read_arrays
 from topicgrid.models.fit import Fit
 from topicgrid.models.storage import load_fit, read_topic_table
 from topicgrid.storage import read_json
+from topicgrid.study.keys import model_key
 
 
 class ModelFiles:
@@ -28,7 +29,7 @@ class ModelFiles:
     @property
     def key(self) -> str:
         """`V/M/kK`."""
-        return "/".join(self.folder.parts[-3:])
+        return model_key(self.name)
 
     @cached_property
     def record(self) -> dict[str, Any]:

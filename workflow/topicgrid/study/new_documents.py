@@ -78,7 +78,11 @@ def apply_model(
     matrix, used_covariates = None, np.zeros(len(documents), bool)
     if extra["design"]:
         design = Design.from_state(extra["design"])
-        matrix = design.transform(documents.reindex(columns=design.columns))
+        known = {column.casefold(): column for column in design.columns}
+        names = {
+            c: known[c.casefold()] for c in documents if known.get(c.casefold(), c) not in documents
+        }
+        matrix = design.transform(documents.rename(columns=names).reindex(columns=design.columns))
         used_covariates = np.isfinite(matrix).all(axis=1) & bool(design.columns)
     theta = infer_theta(fit, counts.matrix, matrix, threads)
     theta[counts.lengths == 0] = np.nan

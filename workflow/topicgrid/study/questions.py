@@ -1,6 +1,7 @@
 """A study's effects, asked of any of its fits."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,7 @@ class Questions:
             q.name: {
                 "formula": q.design.formula,
                 "vary": q.vary,
+                "categories": [column for column in q.vary if q.design.levels(column)],
                 "cluster": q.cluster,
                 "note": q.note,
             }
@@ -87,7 +89,9 @@ class Questions:
     def _shares(self, fit: Fit, vocabulary: VocabularyFiles, sums: Sums | None) -> np.ndarray:
         if not self.prepared:
             return np.empty((0, 0))
-        shares = effect_shares(fit, vocabulary.counts, self.threads)
+        fit = replace(fit, theta=fit.theta[vocabulary.is_training])
+        fitted = None if vocabulary.training is vocabulary.counts else vocabulary.training
+        shares = effect_shares(fit, vocabulary.counts, self.threads, fitted)
         if sums:
             shares = np.column_stack(
                 [shares[:, np.array(p) - 1].sum(axis=1) for p in sums.values()]

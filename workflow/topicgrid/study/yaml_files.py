@@ -24,8 +24,10 @@ class _Loader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if key.tag != _MERGE and str(key.value) in seen:
-                problem = f"the key {key.value!r} is given twice"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                raise StudyError(
+                    f"line {key.start_mark.line + 1}: the key {key.value!r} is given twice. "
+                    "Put all its entries under one."
+                )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -37,6 +39,8 @@ def read_yaml(path: str | Path) -> dict[Any, Any]:
     """A file's keys and values. A mistake raises a StudyError with its line."""
     try:
         content = yaml.load(Path(path).read_bytes(), _Loader)
+    except StudyError as error:
+        raise StudyError(f"{path}, {error}") from None
     except OSError as error:
         raise StudyError(f"{path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:

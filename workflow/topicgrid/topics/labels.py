@@ -95,6 +95,8 @@ def place_labels(
             else:
                 nearest = closest if overlap[closest] else None
                 unplaced.append(Unplaced(source, topic, label, nearest, overlap[closest]))
+    if len(placed) == len(words) and all(label.hide for label in placed.values()):
+        raise StudyError(f"labels: every topic of {model} is hidden. Leave at least one.")
     return placed, unplaced
 
 

@@ -81,12 +81,17 @@ def topic_word_mass(beta: np.ndarray, tokens: Sequence[str], pattern: str) -> pd
     return table.sort_values("mass", ascending=False, kind="stable", ignore_index=True)
 
 
+def is_hidden(tokens: pd.Series, hidden: Iterable[str]) -> pd.Series:
+    """A mask of the tokens or phrases that are among `hidden`, however those were typed."""
+    unwanted = {"_".join(normalize_word(word).split()) for word in hidden}
+    return tokens.astype("str").str.replace(" ", "_").isin(unwanted)
+
+
 def for_display(
     terms: pd.DataFrame, hidden: Iterable[str] = (), language: str | None = None
 ) -> pd.DataFrame:
     """`terms` without `hidden` words. With a language, forms of one word share the first's row."""
-    unwanted = {"_".join(normalize_word(word).split()) for word in hidden}
-    shown = terms[~terms["token"].isin(unwanted)]
+    shown = terms[~is_hidden(terms["token"], hidden)]
     if not language:
         return shown
     tokens = shown["token"].unique().tolist()

@@ -20,4 +20,6 @@ def reduce_words(words: Sequence[str], method: str, language: str) -> list[str]:
     language = {"no": "nb"}.get(language, language)
     if language not in SUPPORTED_LANGUAGES:
         return list(words)
-    return [word and lemmatize(word, language).lower() for word in words]
+    # German nouns are listed with their capital: in lower case, "Buch" is a form of "buchen".
+    spelt = map(str.capitalize, words) if language == "de" else words
+    return [word and lemmatize(word, language).lower() for word in spelt]

@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, count_ids
+from topicgrid.arrays import as_strings, count_ids, ranks_within
 from topicgrid.corpus.words import AFTER_BREAK, Words
+from topicgrid.vocabulary.mixed_languages import second_languages
 from topicgrid.vocabulary.settings import VocabularySettings
 from topicgrid.vocabulary.stems import reduce_words
 from topicgrid.vocabulary.stop_words import EVERY_LANGUAGE, as_words
@@ -90,16 +91,10 @@ def mark_words(
         TOKEN,
     ).astype(np.uint8)
 
-    roles, counted = np.empty(len(words.ids), np.uint8), words
-    for language in sorted(set(languages)):
-        own = by_word.copy()
-        own[_is_in(lexicon, stop_words.get(language, []))] = STOP_WORD
-        positions = words.positions_of(languages == language)
-        if positions is None:
-            roles = own[words.ids]
-        else:
-            roles[positions] = own[words.ids[positions]]
-        if settings.normalize != "none":
+    roles, counted = _roles(words, languages, by_word, stop_words), words
+    if settings.normalize != "none":
+        for language in sorted(set(languages)):
+            positions = words.positions_of(languages == language)
             tokens = roles == TOKEN if positions is None else positions & (roles == TOKEN)
             reduce = partial(reduce_words, method=settings.normalize, language=language)
             counted = counted.respell(reduce, tokens)
@@ -110,6 +105,31 @@ def mark_words(
         continues = words.flags & AFTER_BREAK == 0
     continues[words.offsets[words.offsets < len(roles)]] = False
     return Stream(counted, words.ids, roles, continues, np.ones(len(counted.lexicon), np.int16))
+
+
+def _roles(
+    words: Words, languages: np.ndarray, by_word: np.ndarray, stop_words: dict[str, list[str]]
+) -> np.ndarray:
+    """(N,) `by_word`, with the stop words of each document's language, and of a second in it."""
+    names = [name for name in stop_words if name != EVERY_LANGUAGE]
+    if not names:
+        return by_word[words.ids]
+    lexicon = as_strings(words.lexicon)
+    listed = np.column_stack([_is_in(lexicon, stop_words[name]) for name in names])
+    own = pd.Index(names).get_indexer(languages)
+    second = second_languages(words, own, listed)
+    listed = np.column_stack([listed, np.zeros(len(listed), bool)])  # For -1, no language.
+    commonest = np.bincount(own % listed.shape[1], minlength=1).argmax()
+    roles = np.where(listed[:, commonest], np.uint8(STOP_WORD), by_word)[words.ids]
+    others = np.flatnonzero((own % listed.shape[1] != commonest) | (second >= 0))
+    lengths = words.lengths[others]
+    positions = np.repeat(words.offsets[others], lengths) + ranks_within(lengths)
+    ids = words.ids[positions]
+    is_stop = np.any(
+        [listed[ids, np.repeat(x[others].astype(np.int8), lengths)] for x in (own, second)], axis=0
+    )
+    roles[positions] = np.where(is_stop, np.uint8(STOP_WORD), by_word[ids])
+    return roles
 
 
 def _matches(lexicon: pa.Array, pattern: str) -> np.ndarray:

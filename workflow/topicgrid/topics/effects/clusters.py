@@ -101,7 +101,7 @@ def _nesting_columns(
             continue
         try:
             codes = _groups(documents[column], texts)
-        except TypeError:  # Lists, from JSON.
+        except TypeError:  # Lists, which a table passed to the library may hold.
             continue
         n = codes.max() + 1
         if not _MIN_GROUPS <= n <= 0.9 * len(first) or (codes != codes[first][texts]).any():

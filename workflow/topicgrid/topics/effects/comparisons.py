@@ -57,7 +57,7 @@ class Covariates:
     def curves(self, vary: list[str], at: Mapping[str, Sequence[Any]], key: str) -> Comparison:
         """The cross of the varied covariates' values, which `at` may give.
 
-        The first numeric one runs over its range, and further ones take three percentiles.
+        The first numeric one runs over each group's range, and others take three percentiles.
         """
         along = next((column for column in vary if not self.design.levels(column)), None)
         values = [
@@ -72,7 +72,17 @@ class Covariates:
                 f"is {MAX_POINTS:,}. Vary fewer in one effect."
             )
         points = _cross(values)
-        return self._comparison(points, sparse.eye_array(n), points)
+        groups = [column for column in vary if self.design.levels(column)]
+        if along and groups and not at:
+            # A group's curve says nothing beyond the values that the group has.
+            spans = self.table.groupby(groups)[along].agg(["min", "max"])
+            ends = points[groups].merge(
+                spans.set_axis([" min", " max"], axis=1).reset_index(), "left"
+            )
+            points = points[points[along].between(ends[" min"], ends[" max"])].reset_index(
+                drop=True
+            )
+        return self._comparison(points, sparse.eye_array(len(points)), points)
 
     def contrasts(self, vary: list[str], reference: str | None, key: str) -> list[Comparison]:
         """Each covariate's differences, then their differences for each pair that interacts."""

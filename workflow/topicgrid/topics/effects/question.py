@@ -72,7 +72,12 @@ def prepare_effect(
             )
         codes, column = clusters.codes, clusters.column
         note = _note(formula, len(design.columns) > len(vary), weighting, clusters, n_clusters)
-    covariates = Covariates(documents[design.columns], design, weights, settings.match_r)
+    # Ids and zero-padded numbers are kept as text, but a spline reads them as numbers.
+    typed = [
+        c for c in design.columns if not design.levels(c) and documents[c].dtype.kind not in "iufM"
+    ]
+    table = documents[design.columns].assign(**{c: pd.to_numeric(documents[c]) for c in typed})
+    covariates = Covariates(table, design, weights, settings.match_r)
     at = {find_column(c, vary, f"{key}.at"): values for c, values in (at or {}).items()}
     return Question(
         name=name,

@@ -20,16 +20,18 @@ from topicgrid.topics.effects.blinding import blind_topics
 _MIN_EIGENVALUE = 0.02
 
 
-def effect_shares(fit: Fit, counts: Any, threads: int = 1) -> np.ndarray:
+def effect_shares(fit: Fit, counts: Any, threads: int = 1, fitted: Any = None) -> np.ndarray:
     """(rows, K) for the model's corpus, `counts` (rows, V), from β and the words alone.
 
     Rows sum to 1 and columns may be added up. The shares are right on average, so one document's
-    can lie outside [0, 1]: read documents by θ. An empty row gets the corpus's mean.
+    can lie outside [0, 1]: read documents by θ. An empty row gets the corpus's mean. If
+    `counts` holds a test side, give the counts that were `fitted`, and a fit with their θ alone.
     """
     counts = as_counts(counts, fit.beta.shape[1])
     shares = np.empty((counts.shape[0], len(fit.beta)))
     with block_map(threads) as each:
-        beta, mean = blind_topics(fit.beta, fit.theta.mean(axis=0), counts, each)
+        fitted = counts if fitted is None else as_counts(fitted, fit.beta.shape[1])
+        beta, mean = blind_topics(fit.beta, fit.theta.mean(axis=0), fitted, each)
         votes = _corrected_votes(beta, mean)
 
         def average(rows: slice) -> None:
