@@ -98,7 +98,7 @@ def start_guide(folder: Path) -> None:
 def idle(folder: Path) -> dict[str, str]:
     empty = folder / "empty"
     empty.mkdir()
-    (empty / "Snakefile").write_text("rule all:\n    input: []\n")
+    (empty / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
     ours = timed(lambda: run(folder), 9)[1]
     theirs = timed(lambda: run(empty, snakefile=empty / "Snakefile"), 9)[1]
     return {

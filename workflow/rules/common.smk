@@ -53,6 +53,8 @@ EXPORTED = {
 LABEL_FILES = [STUDY.labels] if Path(STUDY.labels).exists() else []
 TEXT_MB = costs.text_megabytes(CORPUS_FILES)
 N_FITS = len(STUDY.vocabularies) * sum(len(model.k) or 5 for model in STUDY.models.values())
+# In a short run these wait, and then use the cores that the topic report leaves idle.
+SIDE_REPORTS = -1 if TEXT_MB < 2 else 0
 FIT_THREADS = costs.fit_threads(TEXT_MB, N_FITS, workflow.resource_settings.cores or 1)
 
 

@@ -6,6 +6,7 @@ rule report_corpus:
         **report_files("corpus"),
     log:
         f"{LOGS}/report_corpus.log",
+    priority: SIDE_REPORTS
     conda:
         ENVIRONMENT
     resources:
@@ -24,6 +25,7 @@ rule report_vocabularies:
         **report_files("vocabularies"),
     log:
         f"{LOGS}/report_vocabularies.log",
+    priority: SIDE_REPORTS
     conda:
         ENVIRONMENT
     resources:
@@ -41,6 +43,7 @@ rule report_selection:
         **report_files("selection"),
     log:
         f"{LOGS}/report_selection.log",
+    priority: SIDE_REPORTS
     conda:
         ENVIRONMENT
     resources:

@@ -1,5 +1,6 @@
 """What every script does first: its log, its threads and its way of failing."""
 
+import gc
 import logging
 import sys
 import time
@@ -17,6 +18,7 @@ _SECONDS_BETWEEN_REPORTS = 10
 
 def start_job(snakemake: Any, subject: str = "") -> None:
     """`subject` opens each message, so that it names the vocabulary or model."""
+    gc.freeze()  # Searching the imported modules for garbage is a fifth of a short job.
     pa.set_cpu_count(snakemake.threads)
     pa.set_io_thread_count(snakemake.threads)
     log.setLevel(logging.INFO)
