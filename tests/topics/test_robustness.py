@@ -23,8 +23,9 @@ def verdicts(counts, fit):
         topics.match_topics(words(chosen), words(other), words(null)).assign(k=len(other.beta))
         for other in others
     )
-    cohesion = topics.cohesion(chosen.beta, counts), topics.cohesion(null.beta, noise)
-    return topics.judge_topics(matches, *cohesion)["verdict"].tolist()
+    scores = topics.cohesion(chosen.beta, counts)
+    baseline = topics.noise_baseline(scores, topics.cohesion(null.beta, noise))
+    return topics.judge_topics(matches, scores["cohesion"].to_numpy(), baseline)["verdict"].tolist()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -32,7 +33,7 @@ def verdicts(counts, fit):
 def test_planted_topics_are_robust_and_those_of_shuffled_words_are_not(family, seed):
     counts, fit = plant(5, 500, 300, 60, seed=seed).counts, getattr(models, f"fit_{family}")
     assert verdicts(counts, fit) == ["robust"] * 5
-    assert verdicts(topics.shuffle_words(counts, seed=9), fit) == ["like noise"] * 5
+    assert set(verdicts(topics.shuffle_words(counts, seed=9), fit)) <= {"like noise", "weak"}
 
 
 def blocks(*ranges):

@@ -208,8 +208,9 @@ def _evidence(findings: Findings) -> Iterator[str]:
         yield (
             "Since preprocessing can change a topic model (Denny and Spirling 2018), each topic "
             f"was matched in {fits} other fits, against a fit to shuffled words; {robust} of "
-            f"{len(findings.topics)} were more cohesive than that baseline and recurred or split "
-            "in at least three quarters of the fits with at least two thirds as many topics."
+            f"{len(findings.topics)} were clearly more cohesive than that baseline and "
+            "recurred or split in at least three quarters of the fits with at least two thirds as "
+            "many topics."
         )
     packages = ", ".join(f"{name} {version(name)}" for name in ("snakemake", "numpy", "numba"))
     yield f"We used topicgrid {__version__} (Python {python_version()}, {packages})."

@@ -36,6 +36,8 @@ def verdict_sentence(topic: Any) -> str:
     return {
         "like noise": "Its words go together no more than those of topics fitted to shuffled "
         "words, so it may be an accident of the fit.",
+        "weak": "Its words go together only a little more than those of topics fitted to shuffled "
+        f"words. It recurs or splits in {topic.found} of {topic.tested} comparable fits.",
         "untested": "The study has no comparable fit to test it against.",
     }.get(
         topic.verdict,
@@ -53,6 +55,7 @@ def headline(findings: Findings) -> list[str]:
     meanings = {
         "robust": "A robust topic comes back in at least three quarters of the comparable fits, "
         f"of which this study has {tested}.",
+        "weak": "A weak one holds together only a little better than topics of shuffled words.",
         "like noise": "One like noise holds together no better than topics of shuffled words.",
     }
     lines = [
@@ -82,10 +85,10 @@ def cautions(findings: Findings) -> list[str]:
     lines = [unplaced_sentence(entry, findings) for entry in findings.unplaced]
     if not findings.fit["converged"]:
         lines.append(f"The fit did not converge in {findings.fit['iterations']} iterations.")
-    if (findings.topics["verdict"] == "like noise").all():
+    if findings.topics["verdict"].isin(["like noise", "weak"]).all():
         lines.append(
-            "No topic can be told from noise. The corpus may be too small, or its documents too "
-            "short, for a topic model: see the vocabulary report for how much text was fitted."
+            "No topic can safely be told from noise. The corpus may be too small, or its documents "
+            "too short: the vocabulary report shows how much text was fitted."
         )
     pairs = findings["correlations"].query("near_identical and topic < other")
     if len(pairs):

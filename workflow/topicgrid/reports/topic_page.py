@@ -173,8 +173,8 @@ def _robustness(findings: Findings, topic: int) -> Iterator[Markup]:
     row, matches = findings.topics.loc[topic], findings.of_topic("robustness", topic)
     yield heading("Robustness")
     yield paragraph(
-        f"Its cohesion is {row.cohesion:.1f}; topics fitted to shuffled words stay under "
-        f"{row.noise_limit:.1f}. Below is its best match in each other fit. Similarity runs from 0 "
+        f"Its cohesion is {row.cohesion:.1f}; comparable topics of shuffled words reach "
+        f"{row.baseline:.1f}. Below is its best match in each other fit. Similarity runs from 0 "
         "to 1, and Chance is the best that a topic of shuffled words reaches."
     )
     shown = matches.assign(topics=[", ".join(map(str, parts)) for parts in matches["parts"]])

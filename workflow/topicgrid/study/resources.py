@@ -1,6 +1,7 @@
 """Each rule's memory, time and threads, from the size of the corpus.
 
-The figures are those of `python -m benchmarks.scale`, with a margin. See docs/cluster.md.
+The figures are those of `python -m benchmarks.scale`, with a fifth more memory and three times
+the time, since a cluster's nodes are often slower.
 """
 
 from collections.abc import Iterable
@@ -9,12 +10,18 @@ from pathlib import Path
 
 # By rule, for each 100 MB of text: megabytes, minutes, and whether they grow with K (from 50).
 _COSTS = {
-    "read_texts": (800, 1, False),
-    "build_documents": (1000, 1, False),
-    "build_vocabulary": (1000, 1, False),
-    "fit_model": (1000, 10, True),
+    "read_texts": (950, 0.4, False),
+    "build_documents": (850, 0.15, False),
+    "build_vocabulary": (750, 0.2, False),
+    "report_vocabularies": (350, 0.05, False),
+    "fit_model": (750, 1.5, True),
+    "score_models": (850, 0.1, True),
+    "describe_topics": (750, 0.1, True),
+    "estimate_effects": (750, 0.1, True),
+    "check_robustness": (750, 0.1, True),
+    "infer_new_documents": (1000, 1, True),  # Not measured: as reading and counting, together.
 }
-_OTHER = (800, 1, True)
+_OTHER = (250, 0.1, True)
 _BASE_MB, _BASE_MINUTES = 1000, 10
 # Megabytes of text in a megabyte of file.
 _PACKING = {".parquet": 3, ".xlsx": 3, ".xlsb": 3, ".ods": 3, ".docx": 2}

@@ -5,7 +5,7 @@ from topicgrid.lazy import lazy_exports
 __getattr__ = lazy_exports(
     __name__,
     documents="topic_documents",
-    chance="cohesion shuffle_words",
+    chance="cohesion noise_baseline shuffle_words",
     effects="topic_effects",
     phrases="topic_phrases",
     relations="group_terms topic_correlations",

@@ -7,6 +7,7 @@ other's topics. A topic must also hold together better than those fitted to nois
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from topicgrid.selection.similarity import topic_directions
@@ -14,7 +15,7 @@ from topicgrid.selection.word_scores import top_indices
 
 # Noise is easier to fit in fewer documents, so this limit errs on the cautious side.
 MAX_DOCUMENTS = 5_000
-_N_WORDS = 20
+_N_WORDS, _FEWEST_RIVALS = 20, 5
 
 
 def shuffle_words(counts: Any, seed: int = 1) -> sparse.csr_matrix:
@@ -26,10 +27,11 @@ def shuffle_words(counts: Any, seed: int = 1) -> sparse.csr_matrix:
     return sparse.csr_matrix(entries, cells.shape)
 
 
-def cohesion(beta: np.ndarray, counts: Any) -> np.ndarray:
-    """(K,) how much more often each topic's leading words share a document than chance predicts.
+def cohesion(beta: np.ndarray, counts: Any) -> pd.DataFrame:
+    """How much more often each topic's leading words share a document than chance predicts.
 
-    It is the signed root of the Poisson deviance of the number of such pairs.
+    `cohesion` is the signed root of the Poisson deviance of the number of such pairs, and
+    `word_share` says how common those words are.
     """
     counts = sparse.csr_matrix(counts)
     k, v = beta.shape
@@ -47,4 +49,16 @@ def cohesion(beta: np.ndarray, counts: Any) -> np.ndarray:
     pairs = (shares.sum(axis=1) ** 2 - (shares**2).sum(axis=1)) / 2
     expected = np.maximum(pairs * (sizes @ (sizes - 1)), 1e-12)
     deviance = observed * np.log(np.maximum(observed, 1e-12) / expected) - (observed - expected)
-    return np.sign(observed - expected) * np.sqrt(2 * np.maximum(deviance, 0))
+    root = np.sign(observed - expected) * np.sqrt(2 * np.maximum(deviance, 0))
+    return pd.DataFrame({"cohesion": root, "word_share": shares.sum(axis=1)})
+
+
+def noise_baseline(fitted: pd.DataFrame, shuffled: pd.DataFrame) -> np.ndarray:
+    """(K,) the best `cohesion` among the shuffled topics with words about as common, or more so.
+
+    Rare words are the easiest to fit to noise, so those topics are no fair bar for a broad one.
+    """
+    enough = shuffled["word_share"].nlargest(_FEWEST_RIVALS).min()
+    least = np.minimum(0.8 * fitted["word_share"].to_numpy(), enough)
+    is_rival = shuffled["word_share"].to_numpy() >= least[:, None]
+    return np.where(is_rival, shuffled["cohesion"], -np.inf).max(axis=1)

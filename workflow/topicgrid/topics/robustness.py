@@ -13,7 +13,7 @@ from topicgrid.selection.similarity import topic_similarity
 _MARGIN = 0.25
 # Parts make a split if together they are this much closer than the best of them alone.
 _SPLIT_GAIN = 0.05
-# In units of cohesion, above the most cohesive topic that was fitted to shuffled words.
+# In units of cohesion, enough that another shuffle would not reach it.
 _NOISE_MARGIN = 3.0
 # A model with far fewer topics has no room for them all, and is no test of any.
 _FEWEST_TOPICS = 2 / 3
@@ -73,13 +73,12 @@ def match_topics(chosen: Topics, other: Topics, noise: Topics) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def judge_topics(
-    matches: pd.DataFrame, cohesion: np.ndarray, noise_cohesion: np.ndarray
-) -> pd.DataFrame:
+def judge_topics(matches: pd.DataFrame, cohesion: np.ndarray, baseline: np.ndarray) -> pd.DataFrame:
     """A `verdict` for each topic, from its `matches` (with the other model's `k`).
 
-    It is `like noise` if its words hold together no better than shuffled ones; otherwise `robust`
-    if three quarters of the comparable fits find it, `fragile` if not, `untested` without any.
+    It is `like noise` if its cohesion does not beat the `baseline` of shuffled words, and `weak` if
+    only just. Otherwise it is `robust` if three quarters of the comparable fits find it, `fragile`
+    if not, and `untested` without any.
     """
     topics = pd.RangeIndex(1, len(cohesion) + 1, name="topic")
     comparable = matches[matches["k"] >= _FEWEST_TOPICS * len(cohesion)]
@@ -87,14 +86,15 @@ def judge_topics(
     table = pd.DataFrame({"found": found.sum(), "tested": found.size()}).reindex(
         topics, fill_value=0
     )
-    table = table.assign(cohesion=cohesion, noise_limit=noise_cohesion.max() + _NOISE_MARGIN)
+    table = table.assign(cohesion=cohesion, baseline=baseline)
     table["verdict"] = np.select(
         [
-            table["cohesion"] < table["noise_limit"],
+            cohesion <= baseline,
+            cohesion < baseline + _NOISE_MARGIN,
             table["tested"] == 0,
             table["found"] >= _ROBUST_SHARE * table["tested"],
         ],
-        ["like noise", "untested", "robust"],
+        ["like noise", "weak", "untested", "robust"],
         "fragile",
     )
     return table.reset_index()
