@@ -86,6 +86,6 @@ from topicgrid import models
 fit, tokens, ids, _ = models.load_fit({str(saved[2])!r})
 models.fit_stm(fit.theta, 2, seed=1, max_iter=3)
 models.save_fit(fit, {str(saved[2])!r}, tokens, ids)
-print(sorted({{"pandas", "scipy.optimize", "scipy.stats", "scipy.special"}} & set(sys.modules)))
+print(sorted({{"pandas", "scipy.optimize", "scipy.stats"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -80,3 +80,11 @@ def test_two_themes_with_nine_topics_are_flagged_and_with_two_are_not(family):
     for k, expected in ((9, True), (2, False)):
         fit = getattr(models, f"fit_{family}")(counts, k)
         assert topics.topic_correlations(fit.beta, fit.theta)["near_identical"].any() == expected
+
+
+def test_a_merger_counts_against_a_topic_only_where_there_was_room_for_it():
+    matches = pd.DataFrame(
+        {"topic": [1, 1, 2, 2], "k": [2, 3, 3, 3], "status": ["merges", "recurs"] * 2}
+    )
+    judged = topics.judge_topics(matches, np.array([9, 9, 9]), np.array([2, 2, 7]))
+    assert judged["verdict"].tolist() == ["robust", "fragile", "weak"]

@@ -210,7 +210,7 @@ def _evidence(findings: Findings) -> Iterator[str]:
             f"was matched in {fits} other fits, against a fit to shuffled words; {robust} of "
             f"{len(findings.topics)} were clearly more cohesive than that baseline and "
             "recurred or split in at least three quarters of the fits with at least two thirds as "
-            "many topics."
+            "many topics, not counting mergers in smaller models."
         )
     packages = ", ".join(f"{name} {version(name)}" for name in ("snakemake", "numpy", "numba"))
     yield f"We used topicgrid {__version__} (Python {python_version()}, {packages})."

@@ -81,7 +81,8 @@ def judge_topics(matches: pd.DataFrame, cohesion: np.ndarray, baseline: np.ndarr
     if not, and `untested` without any.
     """
     topics = pd.RangeIndex(1, len(cohesion) + 1, name="topic")
-    comparable = matches[matches["k"] >= _FEWEST_TOPICS * len(cohesion)]
+    had_to_merge = (matches["k"] < len(cohesion)) & (matches["status"] == "merges")
+    comparable = matches[(matches["k"] >= _FEWEST_TOPICS * len(cohesion)) & ~had_to_merge]
     found = comparable["status"].isin(FOUND).groupby(comparable["topic"])
     table = pd.DataFrame({"found": found.sum(), "tested": found.size()}).reindex(
         topics, fill_value=0
