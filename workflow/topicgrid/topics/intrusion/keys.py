@@ -49,8 +49,11 @@ def store_key(key: Key, folder: str | Path) -> Path:
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{uuid4().hex}")
-        write_json(key, draft)
-        draft.replace(path)
+        try:
+            write_json(key, draft)
+            draft.replace(path)
+        finally:  # A full disk must leave nothing among the user's files.
+            draft.unlink(missing_ok=True)
     return path
 
 
