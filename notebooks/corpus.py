@@ -1,11 +1,18 @@
 # %% tags=["parameters"]
 results = "results"
 folder = "results/reports/corpus"
+columns = []
 
 # %%
 import pandas as pd
 
-from topicgrid.corpus.overview import describe_columns, group_columns, repeated_lines, time_column
+from topicgrid.corpus.overview import (
+    analysed,
+    describe_columns,
+    group_columns,
+    repeated_lines,
+    time_column,
+)
 from topicgrid.corpus.stop_lists import LANGUAGES
 from topicgrid.plots.corpus import plot_lengths, plot_over_time
 from topicgrid.reports.blocks import (
@@ -88,10 +95,15 @@ show(
         {"share": ".1%"},
     ),
     heading("Covariates"),
-    table(describe_columns(documents)),
+    paragraph(
+        "Values are shown only for the columns that the study analyses, since "
+        "others may be personal. corpus/documents.parquet has them all."
+    ),
+    table(describe_columns(documents, columns)),
 )
 
 # %%
+documents = analysed(documents, columns)
 if time := time_column(documents):
     for i, group in enumerate(group_columns(documents)[:4] or [None], 1):
         show(
@@ -131,7 +143,7 @@ for level, members in duplicates.groupby("level", sort=False):
             ),
         )
 if duplicates.empty:
-    show(paragraph("None were found."))
+    show(paragraph("No duplicates were found."))
 if len(lines := repeated_lines(first_texts(f"{results}/corpus/texts.parquet"))):
     show(
         heading("Repeated lines", 3),

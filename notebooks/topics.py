@@ -23,8 +23,9 @@ from topicgrid.reports.methods import methods_paragraph
 from topicgrid.reports.names import model_name
 from topicgrid.reports.topic_page import contrast_table, topic_link, write_topic_pages
 from topicgrid.study.findings import Findings
+from topicgrid.study.label_files import read_labels
 from topicgrid.study.themes import theme_effects
-from topicgrid.topics.labels import format_labels, proposals
+from topicgrid.topics.label_drafts import draft_labels
 from topicgrid.topics.settings import ReadingSettings
 
 MAX_PANELS = 16
@@ -34,12 +35,9 @@ findings = Findings(
 )
 names = findings.labels
 topics = findings.topics.loc[names.index]
-links = pd.Series(
-    {topic: topic_link(findings, topic) for topic in findings.topics.index}, dtype=object
-)
+links = pd.Series({topic: topic_link(findings, topic) for topic in findings.topics.index})
 tables = Path(folder, "tables")
-for subfolder in (tables, Path(folder, "topics")):
-    subfolder.mkdir(parents=True, exist_ok=True)
+tables.mkdir(parents=True, exist_ok=True)
 write_csv(findings.topics.reset_index(), tables / "topics.csv")
 
 # %%
@@ -57,13 +55,13 @@ show(
     bullets(sentences.headline(findings)),
     bullets(sentences.cautions(findings), "warnings"),
     folded(
-        "A label file with the closest topics filled in. Read them before you use it.",
+        f"A new {labels}, with all your entries and the closest topics filled in. Read them first.",
         tag(
             "pre",
-            format_labels(
+            draft_labels(
+                read_labels(labels, with_comments=True),
                 findings.key,
                 findings.leading_words,
-                proposals(findings.unplaced) | findings.placed,
                 labels,
             ),
         ),

@@ -16,7 +16,22 @@ answers, scores, topics, raters = (
     pd.read_parquet(f"{results}/validation/{name}.parquet")
     for name in ("answers", "scores", "topics", "raters")
 )
-names = {row["key"]: f"{model_name(row)} (key {row['key']})" for row in scores.to_dict("records")}
+# By the state of the fit that a key was drawn from: its title, and what a reader must know.
+FITS = {
+    "present": ("{}", None),
+    "earlier": (
+        "An earlier fit of {}",
+        "The model has been fitted again since these forms were written, and its topics have "
+        "changed. These scores say nothing about the topics in the present report. To test "
+        "those, hand out the new forms.",
+    ),
+    "absent": (
+        "A fit that is not in these results: {}",
+        "These scores are of the model as it was when the forms were written. There is no fit of "
+        "that name in the study's results to compare it with.",
+    ),
+}
+forms = scores.drop_duplicates("key").sort_values("fit", key=lambda fit: fit.map(list(FITS).index))
 SHARES = {"share": "Found", "low": "Low", "high": "High", "chance": "Chance"}
 FORMATS = dict.fromkeys([*SHARES, "agreement"], ".0%") | {"kappa": ".2f"}
 
@@ -47,7 +62,8 @@ def log_odds(row):
 
 # %%
 show(heading("Can people recognise the topics?", 1))
-for key, name in names.items():
+for form in forms.to_dict("records"):
+    key, (title, caution) = form["key"], FITS[form["fit"]]
     tests = scores.query("key == @key and n_answers > 0")
     people = raters.query("key == @key").groupby("rater")[["n_answers", "n_open"]].sum()
     warnings = [
@@ -56,7 +72,9 @@ for key, name in names.items():
     ]
     if tests["n_raters"].max() == 1:
         warnings.append("With one rater, the intervals describe that person alone.")
-    show(heading(name), bullets(map(finding, tests.itertuples())), bullets(warnings, "warnings"))
+    show(heading(f"{title.format(model_name(form))} (key {key})"))
+    show(bullets([caution] if caution else [], "warnings"))
+    show(bullets(map(finding, tests.itertuples())), bullets(warnings, "warnings"))
     if tests.empty:
         continue
     show(

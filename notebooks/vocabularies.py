@@ -2,12 +2,13 @@
 results = "results"
 folder = "results/reports/vocabularies"
 vocabularies = ["compounds", "words"]
+columns = []
 
 # %%
 import pandas as pd
 
 from topicgrid.columnar import read_matrix
-from topicgrid.corpus.overview import group_columns, periods, time_column
+from topicgrid.corpus.overview import analysed, group_columns, periods, time_column
 from topicgrid.plots.vocabulary import plot_elbows, plot_steps
 from topicgrid.reports.blocks import bullets, folded, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
@@ -19,7 +20,7 @@ from topicgrid.vocabulary.diagnostics import distinctive_tokens, harmful_steps
 from topicgrid.vocabulary.learnt import Vocabulary
 
 figure = Figures(folder)
-documents = read_covariates(f"{results}/corpus/documents.parquet")
+documents = analysed(read_covariates(f"{results}/corpus/documents.parquet"), columns)
 groups = documents[group_columns(documents)[:3]]
 if time := time_column(documents):
     groups = groups.assign(**{time: periods(documents[time])})

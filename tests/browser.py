@@ -1,9 +1,11 @@
 """A real browser for the tests of reports and forms."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Page, sync_playwright
@@ -38,3 +40,26 @@ def browser_page() -> Iterator[Page]:
     assert not errors, f"errors in the page: {errors}"
     online = [url for url in requests if not url.startswith(OFFLINE_SCHEMES)]
     assert not online, f"requests to the network: {online}"
+
+
+# What a page shows when a value slips through unformatted, or its markup is escaped.
+_SLIP = re.compile(
+    r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?>|&(?:[a-z]+|#\d+);|Markup\(|Link\(|\bnp\.\w+\(|\{\w*\}|<NA>"
+    r"|(?<![\w-])[+-]?(?:nan|NaN|NaT|inf|None)(?![\w-])"
+)
+
+
+def read_with_folds_open(page: Page, path: Path) -> str:
+    """All that a reader can come to see: text, title and the descriptions of pictures."""
+    page.goto(path.as_uri())
+    for summary in page.locator("summary").all():
+        summary.click()
+    assert page.locator("details:not([open])").count() == 0
+    page.eval_on_selector_all("section", "parts => parts.forEach(part => part.hidden = false)")
+    pictures = page.eval_on_selector_all("img", "images => images.map(image => image.alt)")
+    return "\n".join([page.inner_text("main"), page.title(), *pictures])
+
+
+def slips(text: str) -> list[str]:
+    """Markup and missing values that are shown as text, each with what stands around it."""
+    return [text[max(0, m.start() - 40) : m.end() + 20] for m in _SLIP.finditer(text)]

@@ -1,5 +1,6 @@
 """Running the workflow as a user does, in a folder of its own."""
 
+import json
 import os
 import re
 import shutil
@@ -86,15 +87,39 @@ def copy_project(target, compiled=True):
     return {"project": target, "env": os.environ | {"PYTHONPATH": str(target / "workflow")}}
 
 
+def answer_forms(folder, rater="ann"):
+    """Send in the first option of every item, for every key. Gives the keys' names."""
+    keys = sorted(folder.glob("data/validation/keys/*.json"))
+    for path in keys:
+        key = json.loads(path.read_bytes())
+        content = {"format_version": 1, "study": key["study"], "key": path.stem, "rater": rater}
+        answers = dict.fromkeys(range(1, len(key["items"]) + 1), 1)
+        content |= {"saved": "2026-01-01T10:00:00Z", "answers": answers}
+        (path.parents[1] / f"{rater}_{path.name}").write_text(json.dumps(content))
+    return [path.stem for path in keys]
+
+
+def staged_by_git(folder):
+    """What `git add --all` takes."""
+    call(["git", "init"], folder)
+    call(["git", "add", "--all"], folder)
+    return set(call(["git", "ls-files", "-z"], folder).split("\0"))
+
+
 def contents(folder, *patterns):
     files = [path for pattern in patterns for path in folder.glob(pattern) if path.is_file()]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+def tables_of(results):
+    """The tables, the methods and the models' records."""
+    patterns = ["**/*.parquet", "**/*.csv", "**/*.txt", "selection/*.json", "models/**/*.json"]
+    return contents(results, *patterns)
+
+
 def assert_same_tables(results, expected):
     """Both folders have the same tables, equal to the last bit, and whole pages and workbooks."""
-    patterns = ["**/*.parquet", "**/*.csv", "selection/*.json"]
-    ours, theirs = contents(results, *patterns), contents(expected, *patterns)
+    ours, theirs = tables_of(results), tables_of(expected)
     assert len(theirs) > 40
     for page in results.rglob("*.html"):
         assert page.read_bytes().rstrip().endswith(b"</html>"), page
@@ -102,3 +127,19 @@ def assert_same_tables(results, expected):
     assert sorted(ours) == sorted(theirs)
     assert [name for name in ours if ours[name] != theirs[name]] == []
     assert sorted(contents(results, "reports/**/*")) == sorted(contents(expected, "reports/**/*"))
+
+
+def fresh_run(folder, target, **options):
+    """Run a copy of a study's own files from nothing, and give its results."""
+    for name in ("config", "data"):
+        shutil.copytree(folder / name, target / name)
+    run(target, **options)
+    return target / "results"
+
+
+def with_hook(folder, code):
+    """An environment in which every Python process runs `code` first."""
+    folder.mkdir(exist_ok=True)
+    (folder / "sitecustomize.py").write_text(code)
+    path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    return os.environ | {"PYTHONPATH": path}

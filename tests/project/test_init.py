@@ -1,5 +1,5 @@
 import pytest
-from running import contents, small_corpus
+from running import contents, small_corpus, staged_by_git
 
 from topicgrid.errors import StudyError
 from topicgrid.project.scaffold import start_project
@@ -25,7 +25,24 @@ def test_no_file_is_written_over(tmp_path):
     assert sorted(start_project(tmp_path)) == sorted(names)
     with pytest.raises(StudyError, match="already"):
         start_project(tmp_path, "data/inaugural.csv")
-    assert contents(tmp_path, "**/*") == dict.fromkeys(names, b"mine")
+    after = contents(tmp_path, "**/*")
+    assert after.pop(".gitignore").startswith(b"mine\n#")
+    assert after == dict.fromkeys(set(names) - {".gitignore"}, b"mine")
+
+
+@pytest.mark.parametrize("own", [None, "*.log", "*.log\r\n!*.csv\r\n"])
+@pytest.mark.parametrize("corpus", ["data/a.csv", "#raw [1].csv", "raw/a.csv", "raw/*.csv"])
+def test_git_stages_neither_texts_nor_results(tmp_path, own, corpus):
+    if own:
+        (tmp_path / ".gitignore").write_bytes(own.encode())
+    for name in (corpus.replace("*", "a"), "results/a.csv", ".snakemake/log/a", "paper/notes.csv"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        small_corpus(5).to_csv(tmp_path / name, index=False)
+    start_project(tmp_path, corpus)
+    staged = staged_by_git(tmp_path)
+    assert {"config/config.yaml", ".gitignore"} <= staged
+    assert [name for name in staged if name.endswith((".csv", "/a"))] == ["paper/notes.csv"]
+    assert (tmp_path / ".gitignore").read_bytes().startswith((own or "").encode())
 
 
 @pytest.mark.parametrize("name", ["réponses 1.csv", "a: b #1.jsonl", "x.xlsx", "x.parquet"])

@@ -45,6 +45,22 @@ def test_yaml_words_stay_words(tmp_path):
         ("covariates: ~ open(x)", "covariates: cannot read"),
         ("corpus: {path: b.csv}", "line 2: the key 'corpus' is given twice"),
         ("documents:\n\tunit: text", "line 3"),
+        pytest.param("cleaning: " + "[" * 100_000, "line 2: .* 30 levels deep", id="brackets"),
+        pytest.param("a:" + "".join(f"\n{' ' * n}a:" for n in range(1, 900)), "30 lev", id="keys"),
+        ("cleaning: &a {patterns: *a}", "line 2: .* alias"),
+        pytest.param(
+            "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(900)),
+            "30 levels deep",
+            id="deep aliases",
+        ),
+        pytest.param(
+            "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)),
+            "500,000 values",
+            id="wide aliases",
+        ),
+        pytest.param("split: {seed: " + "1" * 5000 + "}", "a value cannot be read", id="digits"),
+        pytest.param(f"cleaning: {{patterns: '{'(' * 3000}'}}", "not a regular", id="groups"),
+        ("results: 'a{1}'", "results: name a folder"),
     ],
 )
 def test_a_mistake_names_its_key(tmp_path, text, message):
@@ -56,6 +72,18 @@ def test_a_mistake_names_its_key(tmp_path, text, message):
 def test_an_effect_varies_the_covariate_that_it_is_named_after(tmp_path):
     study = load(tmp_path, "covariates: ~ s(Year) + Party\neffects: {party: {}}")
     assert study.effects["party"].vary == ["Party"]
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "a.txt").touch()
+    lists = "{stop_words: ~/a.txt, phrases: {files: ~/a.txt, veto_files: ~/a.txt}}"
+    keys = f"results: ~/out\nlabels: ~/l\nvalidation: {{folder: ~/v}}\nvocabularies: {{a: {lists}}}"
+    study = load(tmp_path, keys)
+    paths = [study.results, study.labels, study.validation.folder, *study.vocabularies["a"].files]
+    assert paths == [f"{tmp_path}/{name}" for name in ("out", "l", "v", *["a.txt"] * 3)]
+    assert study.validation.study == "~/out"  # As forms that are already out have it.
 
 
 def test_the_reference_is_current():

@@ -30,6 +30,7 @@ from topicgrid.topics.intrusion import (
 )
 from topicgrid.topics.intrusion.files import files_by_study
 from topicgrid.topics.intrusion.intervals import mean_interval, share_interval
+from topicgrid.topics.intrusion.items import are_items_of
 from topicgrid.topics.intrusion.keys import key_name
 from topicgrid.topics.intrusion.settings import ValidationSettings
 
@@ -141,6 +142,18 @@ def test_neither_place_nor_value_gives_the_intruder_away(tmp_path):
     intruders = ann[ann["value"] == ann["item"].map(right)]
     for column in ("place", "value"):
         assert intruders[column].value_counts(normalize=True).max() < 0.36
+
+
+def test_items_tell_their_own_fit_from_another():
+    truth, other = plant(6, 60), plant(6, 60, seed=1)
+    names = [list(map(str, range(n))) for n in (truth.beta.shape[1], 60)]
+    for seed in range(3):
+        items = items_of(truth.beta, truth.theta, seed=seed)
+        assert are_items_of(items, truth.beta, truth.theta, *names)
+        assert not are_items_of(items, truth.beta, other.theta, *names)
+        for test in ("word", "word_set", "topic"):
+            own = [item for item in items if item["test"] == test]
+            assert not are_items_of(own, truth.beta[::-1], truth.theta[:, ::-1], *names)
 
 
 def test_a_key_is_never_written_over(tmp_path, key):
@@ -325,22 +338,51 @@ def test_a_form_is_filled_in_reloaded_saved_and_scored(tmp_path):
         shutil.copy(started.value.path(), tmp_path / started.value.suggested_filename)
         return answers_in(tmp_path)["correct"].tolist()
 
-    first, *middle, last = key["items"]
+    def finish_part(page):
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_text("Finish this part", exact=True).click()
+
+    def shown(page):
+        inputs = page.locator("input:visible")
+        return {int(name) for name in inputs.evaluate_all("inputs => inputs.map(i => i.name)")}
+
+    items = key["items"]
     with browser_page() as page:
         page.goto((tmp_path / f"{rater}.html").as_uri())
-        assert page.locator("blockquote").all_inner_texts() == [MARKUP] * 2
+        assert (shown(page), page.inner_text("#part")) == ({1, 2}, "Part 1 of 3")
         assert page.get_by_label(MARKUP).count() == 1
-        choose(page, first, first["intruder"])
-        choose(page, first, first["intruder"] - 1)
-        for item in middle:
+        choose(page, items[0], items[0]["intruder"])
+        choose(page, items[0], items[0]["intruder"] - 1)
+        choose(page, items[1], items[1]["intruder"])
+        page.get_by_text("Finish this part", exact=True).click()  # The question is dismissed.
+        assert shown(page) == {1, 2}
+        other_tab = page.context.new_page()
+        other_tab.goto(page.url)
+        finish_part(page)
+        other_tab.get_by_text("Part 2 of 3").wait_for()
+        right = f'[name="1"][value="{items[0]["intruder"] + 1}"]'
+        other_tab.eval_on_selector(right, "input => input.click()")
+        for item in items[2:4]:
             choose(page, item, item["intruder"])
+        finish_part(page)
+        choose(page, items[4], items[4]["intruder"])
         page.reload()
-        assert page.inner_text("#count") == "5 of 6 answered"
+        assert (shown(page), page.inner_text("#count")) == ({5, 6}, "5 of 6 answered")
+        assert page.locator("blockquote").all_inner_texts() == [MARKUP] * 2
         assert download(page) == [False, True, True, True, True, pd.NA]
         assert "Still unanswered: 1" in page.inner_text("#message")
         page.get_by_text("Next unanswered").click()
         assert page.evaluate("document.activeElement.name") == "6"
-        choose(page, last, last["intruder"])
+        choose(page, items[5], items[5]["intruder"])
+        finish_part(page)
+        assert (shown(page), page.is_visible("#end")) == (set(), True)
         assert download(page) == [False, *[True] * 5]
         page.goto((tmp_path / "bob.html").as_uri())
         assert page.inner_text("#count") == "0 of 6 answered"
+
+        page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
+        page.reload()
+        choose(page, items[0], 0)
+        finish_part(page)
+        assert (shown(page), page.inner_text("#count")) == ({3, 4}, "1 of 6 answered")
+        assert "cannot remember" in page.inner_text("#message")

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from running import (
@@ -14,10 +15,12 @@ from running import (
     call,
     command,
     contents,
+    fresh_run,
     jobs,
     run,
     small_corpus,
     small_study,
+    with_hook,
     write_study,
 )
 
@@ -64,13 +67,16 @@ def kill_at_next_rule(folder, spared):
             if found := re.fullmatch(r"local(?:rule|checkpoint) (\w+):\n", line):
                 rule = found[1]
             elif line.startswith("    output: ") and rule not in spared:
-                outputs = [folder / name for name in line.split(": ")[1].strip().split(", ")]
-                while process.poll() is None and not any(path.is_file() for path in outputs):
+                names = line.split(": ")[1].strip().split(", ")
+                drafts = [
+                    f"results/.topicgrid/work/*/*/{n.removeprefix('results/')}" for n in names
+                ]
+                while process.poll() is None and not (
+                    any(any(folder.glob(pattern)) for pattern in drafts)
+                    or any((folder / name).is_file() for name in names)
+                ):
                     time.sleep(0.001)
                 os.killpg(process.pid, signal.SIGKILL)
-                # As if the kill had come in the middle of each file.
-                for path in filter(os.path.isfile, outputs):
-                    os.truncate(path, path.stat().st_size // 2)
                 return rule
     pytest.fail("The run ended before the kill:\n" + "".join(seen[-40:]))
 
@@ -91,19 +97,58 @@ def test_a_job_that_failed_after_a_change_leaves_no_old_result_standing(tmp_path
     folder = shutil.copytree(undisturbed[0], tmp_path / "study")
     write_study(folder, STUDY | {"selection": {"n_words": 5}})
     scores = folder / "results/selection/by_vocabulary/words/models.parquet"
-    broken = tmp_path / "sitecustomize.py"
-    broken.write_text(
+    killer = (
         "import os, sys\n"
         "def die(event, values):\n"
         "    if event == 'open' and str(values[0]).endswith('score_models/words.log'):\n"
         "        if 'score_models' in sys.argv[0]: os.kill(os.getpid(), 9)\n"
         "sys.addaudithook(die)\n"
     )
-    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
-    output = run(folder, fails=True, env=os.environ | {"PYTHONPATH": path})
+    output = run(folder, fails=True, env=with_hook(tmp_path, killer))
     assert "Error in rule score_models" in output
     assert not scores.exists()
     assert {"score_models", "choose_models", "report_selection"} <= set(jobs(run(folder)))
+
+
+# Holds up the first fit at some file, until it is told to go on.
+LINGER = """
+import os, sys, time
+def linger(event, values):
+    if event == "open" and str(values[0]).endswith("{file}") and "fit_model" in sys.argv[0]:
+        if not os.path.exists("waiting"):
+            os.mkdir("waiting")
+            os.setsid()
+            os.mkdir(f"waiting/{{os.getpid()}}")
+            while not os.path.exists("go on"):
+                time.sleep(0.05)
+sys.addaudithook(linger)
+"""
+
+
+@pytest.mark.parametrize("file", ["k3.log", "heldout/fit.json"])
+def test_a_job_that_outlives_its_run_leaves_the_restart_alone(tmp_path, file):
+    folder, env = tmp_path / "study", with_hook(tmp_path, LINGER.format(file=file))
+    write_study(folder, small_study(models={"lda": {"k": 3}}), small_corpus())
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command(folder), env=env, start_new_session=True, **quiet) as process:
+        while not (waiting := list(folder.glob("waiting/*"))):
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGKILL)
+    try:
+        write_study(folder, small_study(models={"lda": {"k": 3, "seed": 2}}))
+        run(folder, "--unlock")
+        run(folder)
+    finally:
+        (folder / "go on").touch()
+    log = folder / "results/logs/fit_model/words/lda/k3.log"
+    status = Path("/proc", waiting[0].name, "cmdline")
+    with suppress(OSError):
+        while status.read_bytes():
+            time.sleep(0.05)
+    assert file != "k3.log" or "A later run has taken fit_model over" in log.read_text()
+    assert_same_tables(folder / "results", fresh_run(folder, tmp_path / "fresh"))
+    assert "Nothing to be done" in run(folder)
 
 
 def test_a_full_disk(tmp_path, undisturbed):

@@ -1,13 +1,62 @@
 """Every page in a real browser, for a study whose texts, ids and labels hold markup."""
 
+import re
+import shutil
+
+import pandas as pd
 import pytest
 import yaml
-from browser import browser_page
+from browser import browser_page, read_with_folds_open, slips
 from inaugural import ROOT
 from PIL import Image
-from running import jobs, run, small_corpus, small_study, write_study
+from running import answer_forms, jobs, run, small_corpus, small_study, write_study
+
+from topicgrid.reports.blocks import folded, paragraph
+from topicgrid.reports.pages import write_page
 
 MARKUP = "<script>alert(1)</script><img src=//x.invalid/a> {{ x }} $x^$ =1+1"
+TYPED = r"</?script>|<img src=[^>]*>|<b>"
+
+
+def assert_no_slips(results):
+    pages = sorted(results.rglob("*.html"))
+    with browser_page() as page:
+        found = {path: slips(read_with_folds_open(page, path)) for path in pages}
+    assert {path: texts for path, texts in found.items() if texts} == {}
+    return len(pages)
+
+
+def test_slips_are_noticed_in_a_fold(tmp_path):
+    shown = ['<a href="1.html">', "+nan points", "None", "&amp;", "<NA>", "nanny, none, a < b"]
+    write_page(tmp_path / "a.html", folded("More", *map(paragraph, shown)))
+    with browser_page() as page:
+        assert len(slips(read_with_folds_open(page, tmp_path / "a.html"))) == 5
+
+
+def test_a_study_with_gaps_shows_no_missing_value(tmp_path):
+    texts = small_corpus(40).assign(blank=None, note=["x", None] * 20, when="2020-01-01")
+    texts.loc[:3, "text"] = ["", "the of", texts["text"][5], "robots"]
+    texts.loc[7, "region"], texts["speaker"] = "island", texts["region"]
+    study = small_study(
+        corpus={"path": "data/texts.csv", "author": "speaker"},
+        covariates="~ region + year",
+        models={"nmf": {"k": 5}},
+        reading={"by": ["note", "when"], "word_patterns": {"absent": "^zz"}},
+        validation={"raters": "ann", "items": 1},
+    )
+    write_study(tmp_path, study, texts)
+    run(tmp_path)
+    answer_forms(tmp_path)
+    run(tmp_path)
+    assert assert_no_slips(tmp_path / "results") == 12
+
+
+@pytest.mark.slow
+def test_the_readmes_example_shows_no_markup_or_missing_value(tmp_path):
+    for name in ("config", "data"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    run(tmp_path)
+    assert assert_no_slips(tmp_path / "results") >= 10
 
 
 def test_pages_are_offline_and_markup_stays_text(tmp_path):
@@ -30,7 +79,7 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     )
     entries = labels["words/stm/k3"]
     entries[1] |= {"label": MARKUP, "theme": MARKUP}
-    entries[2] |= {"theme": MARKUP}
+    entries[2] |= {"theme": "Half"}
     entries[3] |= {"hide": True}
     labels["words/stm/k3"][9] = entries[2] | {"label": "Stray"}
     (tmp_path / "config/labels.yaml").write_text(yaml.safe_dump(labels, sort_keys=False))
@@ -39,8 +88,8 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     reports, seen = tmp_path / "results/reports", {}
     with browser_page() as page:
         for path in reports.rglob("*.html"):
-            page.goto(path.as_uri())
-            seen[path.relative_to(reports).as_posix()] = page.inner_text("main")
+            seen[path.relative_to(reports).as_posix()] = text = read_with_folds_open(page, path)
+            assert slips(re.sub(TYPED, "", text)) == [], path
             assert page.locator("script").count() == 1
             assert page.locator("main b").count() == 0
             assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
@@ -62,6 +111,9 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     assert "<script>alert(1)</script>" in seen[f"{topics}/topics/2.html"]
     assert "t000<b>$" in seen["corpus/index.html"]
     assert "“Stray”, written for topic 9" in seen[f"{topics}/index.html"]
+    assert "The theme “Half” has no share or effects here" in seen[f"{topics}/index.html"]
+    themes = pd.read_csv(reports / topics / "tables/theme_contrasts.csv")["theme"]
+    assert set(themes) == {MARKUP}
     assert "The closest is topic 2" in seen[f"{topics}/index.html"]
 
 

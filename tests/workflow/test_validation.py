@@ -1,11 +1,12 @@
 """Forms go out and answers come back, long after the model is gone."""
 
 import json
+import re
 import shutil
 
 import pandas as pd
 from browser import browser_page
-from running import jobs, run, small_corpus, small_study, write_study
+from running import answer_forms, jobs, run, small_corpus, small_study, write_study
 
 FORM = "results/validation/words/stm/k4/forms/Ann Lee.html"
 REPORT = "results/reports/validation/index.html"
@@ -39,6 +40,7 @@ def test_answers_outlive_the_model(tmp_path):
     with browser_page() as page:
         page.goto((tmp_path / REPORT).as_uri())
         assert "the intruder was found in 100%" in page.inner_text(".findings")
+        assert page.inner_text("h2").startswith("A fit that is not in these results: stm with 4")
         assert "<b>Ann</b>" in page.inner_text("main")
     assert "Nothing to be done" in run(tmp_path, REPORT, cores=1)
 
@@ -52,3 +54,23 @@ def test_answers_outlive_the_model(tmp_path):
     output = run(tmp_path, SCORES, cores=1, fails=True)
     assert "bob.json is damaged" in output
     assert "Traceback" not in output
+
+
+def test_after_a_refit_the_old_scores_are_not_the_new_models(tmp_path):
+    study = small_study(models={"lda": {"k": 4}}, validation={"raters": "ann"}, exports=[])
+    write_study(tmp_path, study, small_corpus(60))
+    run(tmp_path, "results/validation/words/lda/k4/forms/ann.html")
+    (old,) = answer_forms(tmp_path)
+    run(tmp_path, SCORES)
+    assert set(pd.read_parquet(tmp_path / SCORES)["fit"]) == {"present"}
+
+    write_study(tmp_path, study | {"models": {"lda": {"k": 4, "seed": 2}}})
+    run(tmp_path)
+    (new,) = set(answer_forms(tmp_path)) - {old}
+    assert jobs(run(tmp_path)) == ["report_validation", "score_answers", "write_index"]
+    scores = pd.read_parquet(tmp_path / SCORES)
+    assert set(zip(scores["key"], scores["fit"])) == {(old, "earlier"), (new, "present")}
+    assert re.findall("<h2>(.*?)</h2>", (tmp_path / REPORT).read_text(encoding="utf-8"))[:2] == [
+        f"lda with 4 topics on words (key {new})",
+        f"An earlier fit of lda with 4 topics on words (key {old})",
+    ]

@@ -1,18 +1,18 @@
 # The checked configuration, and the functions that rules share.
 
-import os
 import re
 import sys
-from hashlib import sha256
+from functools import cache
 from pathlib import Path
 
-from topicgrid.corpus.readers.files import corpus_files
+from topicgrid.code_hash import code_hash
 from topicgrid.errors import StudyError
 from topicgrid.paths import TEMPLATE
-from topicgrid.storage import read_json, write_json
+from topicgrid.pipeline.tracking import Tracker, watched
+from topicgrid.storage import read_json
 from topicgrid.study import resources as costs
-from topicgrid.code_hash import LIBRARY, code_hash
 from topicgrid.study.config import NAME
+from topicgrid.study.inputs import input_files
 from topicgrid.study.loading import DEFAULT_FILE, load_study
 
 # There is no `configfile:` directive, because Snakemake would merge that file into every study.
@@ -24,11 +24,11 @@ try:
             *(workflow.overwrite_configfiles or [DEFAULT_FILE]),
             overrides=workflow.config_settings.config,
         )
-    CORPUS_FILES = corpus_files(STUDY.corpus)
-    NEW_FILES = {name: corpus_files(new) for name, new in STUDY.new_documents.items()}
+    INPUTS = input_files(STUDY)
 except StudyError as error:
     sys.exit(f"Configuration error. {error}")
 
+CORPUS_FILES, NEW_FILES, LABEL_FILES = INPUTS.corpus, INPUTS.new, INPUTS.labels
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 if not (PROJECT / "notebooks").is_dir():  # The rules came from a URL.
     PROJECT = TEMPLATE
@@ -51,15 +51,19 @@ EXPORTED = {
     },
     "models": f"{SELECTION}/models.parquet",
 }
+DEFAULT_KS = f"{CORPUS}/default_k.json"
+FITTED = {"fit": f"{MODEL}/fit.json", **{n: f"{MODEL}/{n}.parquet" for n in ("beta", "theta")}}
+PREPARED = {name: f"{MODEL}/{name}.json" for name in ("vocabulary", "preparation")}
 WITH_DESIGN = [name for name, model in STUDY.models.items() if model.prevalence]
 WITH_ANCHORS = [name for name, model in STUDY.models.items() if model.family == "stm"]
-LABEL_FILES = [STUDY.labels] if Path(STUDY.labels).exists() else []
 SIZE = costs.Size.of(CORPUS_FILES)
 NEW_SIZES = {name: costs.Size.of(files) for name, files in NEW_FILES.items()}
 N_FITS = len(STUDY.vocabularies) * sum(len(model.k) or 5 for model in STUDY.models.values())
 # In a short run these wait, and then use the cores that the topic report leaves idle.
 SIDE_REPORTS = -1 if SIZE.megabytes < 2 else 0
 FIT_THREADS = costs.fit_threads(SIZE, N_FITS, workflow.resource_settings.cores or 1)
+TRACKER = Tracker(STUDY, INPUTS.all, PROJECT / "workflow" / "scripts", workflow, rules)
+ticket, attempt = TRACKER.ticket, TRACKER.attempt
 
 
 wildcard_constraints:
@@ -67,11 +71,6 @@ wildcard_constraints:
     model="|".join(map(re.escape, STUDY.models)),
     name=NAME,
     k=r"[1-9]\d*",
-
-
-def code(script, *more):
-    """A hash of the library code that a script uses, so that an edit re-runs its rule."""
-    return code_hash(PROJECT / "workflow" / "scripts" / f"{script}.py", *more)
 
 
 def needs(job):
@@ -92,37 +91,12 @@ def needs(job):
             fits = costs.fits_in_job(model.family, model.starts)
         return costs.runtime_minutes(*load(wildcards), fits, attempt)
 
-    return {"mem_mb": memory, "runtime": runtime}
+    return {"mem_mb": memory, "runtime": runtime, "claim": TRACKER.claim(job)}
 
 
 def new_threads(wildcards):
     size = NEW_SIZES[wildcards.name]
     return max(costs.read_threads(size), costs.fit_threads(size, 1, 1))
-
-
-def watched(files):
-    """Those that can be `input`. Snakemake takes braces for wildcards, and slows on thousands."""
-    return [name for name in files if "{" not in name] if len(files) <= 1000 else []
-
-
-def stamp(files):
-    """For `params`: changes when one of the others does."""
-    others = sorted(set(files) - set(watched(files)))
-    states = [(name, (s := os.stat(name)).st_size, s.st_mtime_ns) for name in others]
-    return sha256(repr(states).encode()).hexdigest()
-
-
-def user_files():
-    lists = [file for vocabulary in STUDY.vocabularies.values() for file in vocabulary.files]
-    return [*CORPUS_FILES, *lists, *LABEL_FILES, *sum(NEW_FILES.values(), [])]
-
-
-def record_run():
-    from topicgrid.study.provenance import provenance
-
-    record = provenance(STUDY.model_dump(), user_files())
-    Path(RESULTS, "runs").mkdir(parents=True, exist_ok=True)
-    write_json(record, f"{RESULTS}/runs/{record['time'][:19].replace(':', '-')}.json")
 
 
 def settings(*sections):
@@ -138,8 +112,12 @@ def tables(folder, names):
     return {name: f"{folder}/{name}.parquet" for name in names.split()}
 
 
-def family_code(model):
-    return LIBRARY / "models" / f"{STUDY.models[model].family}.py"
+@cache
+def default_ks():
+    """Not by the checkpoint while its file is current. Snakemake would then not know the fits at
+    first, and take the old choice of models for granted."""
+    is_known = TRACKER.is_current("scale_grid")
+    return read_json(DEFAULT_KS if is_known else checkpoints.scale_grid.get().output.ks)
 
 
 def ks(model):
@@ -147,16 +125,24 @@ def ks(model):
         return STUDY.models[model].k
     first = next(iter(STUDY.models))
     named = {chosen.k for chosen in STUDY.chosen if chosen.k and (chosen.model or first) == model}
-    return sorted(named.union(read_json(checkpoints.scale_grid.get().output[0])))
+    return sorted(named.union(default_ks()))
 
 
-def fits(vocabularies):
+def fits(vocabularies, names="fit.json"):
     return [
-        f"{MODEL}/fit.json".format(vocabulary=vocabulary, model=model, k=k)
+        f"{MODEL}/{name}".format(vocabulary=vocabulary, model=model, k=k)
         for vocabulary in vocabularies
         for model in STUDY.models
         for k in ks(model)
+        for name in names.split()
     ]
+
+
+def further_fits(vocabularies):
+    """The files that a fit may have, of its other starts and its held-out fit."""
+    starts = range(1, max(model.starts for model in STUDY.models.values()) + 1)
+    names = "heldout/fit.json heldout/beta.parquet heldout/theta.parquet"
+    return fits(vocabularies, names + "".join(f" starts/beta_{n}.parquet" for n in starts))
 
 
 def shared_file(name, models):
@@ -172,34 +158,6 @@ def for_chosen(*patterns):
         return [pattern.format(**model) for model in chosen for pattern in patterns]
 
     return find
-
-
-def every_step():
-    """A file of each job on the way to the reports.
-
-    Snakemake takes no interest in a missing file while later ones exist. Unless it is asked for
-    these, a job that failed after a change of settings would leave the old results standing.
-    """
-    each = [
-        f"{VOCABULARY}/counts.parquet",
-        f"{SELECTION}/by_vocabulary/{{vocabulary}}/models.parquet",
-    ]
-    for name, models in (("design.json", WITH_DESIGN), ("anchors.parquet", WITH_ANCHORS)):
-        each += [f"{RESULTS}/models/{{vocabulary}}/{model}/{name}" for model in models]
-    once = ["texts.parquet", "documents.parquet", "heldout.parquet", "effects.json"]
-    return [
-        *(f"{CORPUS}/{name}" for name in once),
-        *expand(each, vocabulary=STUDY.vocabularies),
-        *(f"{REPORTS}/{name}/index.html" for name in ("corpus", "vocabularies", "selection")),
-        *([f"{VALIDATION}/scores.parquet"] if ANSWER_FILES else []),
-        lambda _: fits(STUDY.vocabularies),
-        for_chosen(
-            *tables(TOPICS, "terms effects cohesion robustness").values(),
-            f"{REPORTS}/topics/{FIT}/index.html",
-            *wanted_files(),
-        ),
-        validation_targets,
-    ]
 
 
 def wanted_files():
@@ -220,18 +178,17 @@ def notebook(name, **parameters):
     return {
         "notebook": str(path),
         "parameters": lambda wildcards: {"results": RESULTS, **wildcards, **parameters},
-        "code": code("render_report", path),
+        "code": code_hash(path, PROJECT / "workflow" / "scripts" / "render_report.py"),
     }
 
 
-def report_files(name, *subfolders):
-    folder = f"{REPORTS}/{name}"
-    folders = {sub: directory(f"{folder}/{sub}") for sub in ("figures", *subfolders)}
+def report_files(name):
+    """Figures and further pages are no `directory()` outputs, which go with all that is in them."""
     stage = name.split("/")[0]
     page = report(
-        f"{folder}/index.html",
+        f"{REPORTS}/{name}/index.html",
         caption=str(PROJECT / "workflow" / "report" / f"{stage}.rst"),
         category="Findings" if stage in ("topics", "validation") else "How the study got there",
         labels={"report": name},
     )
-    return {"page": page, **folders}
+    return {"page": page}

@@ -1,6 +1,7 @@
 rule read_texts:
     input:
         watched(CORPUS_FILES),
+        ticket=ticket("read_texts"),
     output:
         texts=f"{CORPUS}/texts.parquet",
         dropped=f"{CORPUS}/texts_dropped.parquet",
@@ -15,9 +16,9 @@ rule read_texts:
         **needs("read_texts"),
     params:
         settings=settings("corpus", "cleaning", "languages", "split"),
-        files=stamp(CORPUS_FILES),
+        also_reads=lambda _: CORPUS_FILES,
         pool_by=lambda _: STUDY.documents.pool_by,
-        code=code("read_texts"),
+        attempt=attempt("read_texts"),
     script:
         "../scripts/read_texts.py"
 
@@ -25,6 +26,7 @@ rule read_texts:
 rule build_documents:
     input:
         **rules.read_texts.output,
+        ticket=ticket("build_documents"),
     output:
         **tables(CORPUS, "documents words duplicates members dropped flow"),
         preparation=f"{CORPUS}/preparation.json",
@@ -36,6 +38,6 @@ rule build_documents:
         **needs("build_documents"),
     params:
         settings=settings("documents", "duplicates"),
-        code=code("build_documents"),
+        attempt=attempt("build_documents"),
     script:
         "../scripts/build_documents.py"

@@ -3,6 +3,7 @@ rule export_csv:
         **EXPORTED,
         **tables(CORPUS, "documents"),
         **tables(MODEL, "theta"),
+        ticket=ticket("export_csv"),
     output:
         **{name: f"{EXPORTS}/{name}.csv" for name in ["documents", *EXPORTED]},
     log:
@@ -12,16 +13,19 @@ rule export_csv:
     resources:
         **needs("export_csv"),
     params:
-        code=code("export_csv"),
+        attempt=attempt("export_csv"),
     script:
         "../scripts/export_csv.py"
 
 
 rule export_excel:
     input:
-        **rules.export_csv.input,
+        **EXPORTED,
+        **tables(CORPUS, "documents"),
+        **tables(MODEL, "theta"),
+        ticket=ticket("export_excel"),
     output:
-        f"{EXPORTS}/tables.xlsx",
+        workbook=f"{EXPORTS}/tables.xlsx",
     log:
         f"{LOGS}/export_excel/{FIT}.log",
     conda:
@@ -29,7 +33,7 @@ rule export_excel:
     resources:
         **needs("export_excel"),
     params:
-        code=code("export_excel"),
+        attempt=attempt("export_excel"),
     script:
         "../scripts/export_excel.py"
 
@@ -38,11 +42,13 @@ rule export_counts:
     input:
         **tables(CORPUS, "documents"),
         **tables(VOCABULARY, "counts rows columns"),
+        ticket=ticket("export_counts"),
     output:
         [
             f"{RESULTS}/exports/{{vocabulary}}/{name}"
-            for name in "counts.npz corpus.mm corpus.ldac mallet.txt vocabulary.txt metadata.csv".split()
+            for name in "corpus.mm corpus.ldac mallet.txt vocabulary.txt metadata.csv".split()
         ],
+        counts=f"{RESULTS}/exports/{{vocabulary}}/counts.npz",
     log:
         f"{LOGS}/export_counts/{{vocabulary}}.log",
     conda:
@@ -50,6 +56,6 @@ rule export_counts:
     resources:
         **needs("export_counts"),
     params:
-        code=code("export_counts"),
+        attempt=attempt("export_counts"),
     script:
         "../scripts/export_counts.py"

@@ -1,8 +1,9 @@
 checkpoint scale_grid:
     input:
         **tables(CORPUS, "documents"),
+        ticket=ticket("scale_grid"),
     output:
-        f"{CORPUS}/default_k.json",
+        ks=DEFAULT_KS,
     log:
         f"{LOGS}/scale_grid.log",
     conda:
@@ -10,7 +11,7 @@ checkpoint scale_grid:
     resources:
         **needs("scale_grid"),
     params:
-        code=code("scale_grid"),
+        attempt=attempt("scale_grid"),
     script:
         "../scripts/scale_grid.py"
 
@@ -18,8 +19,9 @@ checkpoint scale_grid:
 rule choose_heldout:
     input:
         **tables(CORPUS, "documents"),
+        ticket=ticket("choose_heldout"),
     output:
-        f"{CORPUS}/heldout.parquet",
+        heldout=f"{CORPUS}/heldout.parquet",
     log:
         f"{LOGS}/choose_heldout.log",
     conda:
@@ -29,7 +31,7 @@ rule choose_heldout:
     params:
         share=STUDY.selection.heldout_share,
         seed=STUDY.selection.seed,
-        code=code("choose_heldout"),
+        attempt=attempt("choose_heldout"),
     script:
         "../scripts/choose_heldout.py"
 
@@ -38,6 +40,7 @@ rule build_design:
     input:
         **tables(CORPUS, "documents"),
         **tables(VOCABULARY, "rows"),
+        ticket=ticket("build_design"),
     output:
         matrix=f"{GRID}/design.parquet",
         state=f"{GRID}/design.json",
@@ -49,7 +52,7 @@ rule build_design:
         **needs("build_design"),
     params:
         formula=lambda wildcards: STUDY.models[wildcards.model].prevalence,
-        code=code("build_design"),
+        attempt=attempt("build_design"),
     script:
         "../scripts/build_design.py"
 
@@ -59,6 +62,7 @@ rule find_anchors:
     input:
         **tables(VOCABULARY, "counts rows columns"),
         **tables(CORPUS, "heldout"),
+        ticket=ticket("find_anchors"),
     output:
         **tables(GRID, "anchors heldout_anchors"),
     log:
@@ -70,11 +74,12 @@ rule find_anchors:
         **needs("find_anchors"),
     params:
         match_r=lambda wildcards: STUDY.models[wildcards.model].match_r,
-        code=code("find_anchors"),
+        attempt=attempt("find_anchors"),
     script:
         "../scripts/find_anchors.py"
 
 
+# Also writes starts/ and heldout/. As `directory()` outputs, they would be removed with all in them.
 rule fit_model:
     input:
         **tables(VOCABULARY, "counts rows columns"),
@@ -85,13 +90,12 @@ rule fit_model:
         design_state=shared_file("design.json", WITH_DESIGN),
         anchors=shared_file("anchors.parquet", WITH_ANCHORS),
         heldout_anchors=shared_file("heldout_anchors.parquet", WITH_ANCHORS),
+        ticket=ticket("fit_model"),
     output:
         **tables(MODEL, "beta theta"),
         fit=f"{MODEL}/fit.json",
         vocabulary=f"{MODEL}/vocabulary.json",
         preparation=f"{MODEL}/preparation.json",
-        starts=directory(f"{MODEL}/starts"),
-        heldout=directory(f"{MODEL}/heldout"),
     log:
         f"{LOGS}/fit_model/{FIT}.log",
     conda:
@@ -101,6 +105,6 @@ rule fit_model:
         **needs("fit_model"),
     params:
         settings=lambda wildcards: STUDY.models[wildcards.model].model_dump(exclude={"k"}),
-        code=lambda wildcards: code("fit_model", family_code(wildcards.model)),
+        attempt=attempt("fit_model"),
     script:
         "../scripts/fit_model.py"

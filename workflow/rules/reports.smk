@@ -2,6 +2,7 @@ rule report_corpus:
     input:
         rules.build_documents.output,
         rules.read_texts.output.texts,
+        ticket=ticket("report_corpus"),
     output:
         **report_files("corpus"),
     log:
@@ -12,7 +13,8 @@ rule report_corpus:
     resources:
         **needs("report_corpus"),
     params:
-        **notebook("corpus"),
+        **notebook("corpus", columns=STUDY.shown_columns),
+        attempt=attempt("report_corpus"),
     script:
         "../scripts/render_report.py"
 
@@ -21,6 +23,7 @@ rule report_vocabularies:
     input:
         expand(rules.build_vocabulary.output, vocabulary=STUDY.vocabularies),
         **tables(CORPUS, "documents"),
+        ticket=ticket("report_vocabularies"),
     output:
         **report_files("vocabularies"),
     log:
@@ -31,7 +34,10 @@ rule report_vocabularies:
     resources:
         **needs("report_vocabularies"),
     params:
-        **notebook("vocabularies", vocabularies=list(STUDY.vocabularies)),
+        **notebook(
+            "vocabularies", vocabularies=list(STUDY.vocabularies), columns=STUDY.shown_columns
+        ),
+        attempt=attempt("report_vocabularies"),
     script:
         "../scripts/render_report.py"
 
@@ -39,6 +45,8 @@ rule report_vocabularies:
 rule report_selection:
     input:
         **rules.choose_models.output,
+        fits=lambda _: fits(STUDY.vocabularies),
+        ticket=ticket("report_selection"),
     output:
         **report_files("selection"),
     log:
@@ -50,20 +58,26 @@ rule report_selection:
         **needs("report_selection"),
     params:
         **notebook("selection"),
+        attempt=attempt("report_selection"),
     script:
         "../scripts/render_report.py"
 
 
 rule report_topics:
     input:
-        rules.describe_topics.output,
         rules.check_effects.output,
         rules.estimate_effects.output,
         rules.check_robustness.output,
         rules.choose_models.output,
-        LABEL_FILES,
+        rules.fit_model.output,
+        watched(LABEL_FILES),
+        *tables(CORPUS, "documents flow").values(),
+        *tables(VOCABULARY, "counts rows columns diagnostics").values(),
+        **rules.describe_topics.output,
+        ticket=ticket("report_topics"),
     output:
-        **report_files(f"topics/{FIT}", "topics", "tables"),
+        **report_files(f"topics/{FIT}"),
+        draft=f"{TOPICS}/labels_draft.yaml",
     log:
         f"{LOGS}/report_topics/{FIT}.log",
     conda:
@@ -77,8 +91,10 @@ rule report_topics:
             labels=STUDY.labels,
             settings=effect_settings(None) | STUDY.model_dump(include={"reading"}),
         ),
+        also_reads=lambda _: [STUDY.labels],
+        attempt=attempt("report_topics"),
     script:
-        "../scripts/render_report.py"
+        "../scripts/report_topics.py"
 
 
 rule write_index:
@@ -90,8 +106,9 @@ rule write_index:
         files=for_chosen(*wanted_files()),
         validation=validation_targets,
         chosen=rules.choose_models.output.chosen,
+        ticket=ticket("write_index"),
     output:
-        f"{REPORTS}/index.html",
+        page=f"{REPORTS}/index.html",
         provenance=f"{RESULTS}/provenance.json",
     log:
         f"{LOGS}/write_index.log",
@@ -101,7 +118,6 @@ rule write_index:
         **needs("write_index"),
     params:
         settings=lambda _: STUDY.model_dump(),
-        files=lambda _: user_files(),
-        code=code("write_index"),
+        attempt=attempt("write_index"),
     script:
         "../scripts/write_index.py"

@@ -1,8 +1,10 @@
 rule score_models:
     input:
-        **tables(VOCABULARY, "counts unfiltered rows"),
+        **tables(VOCABULARY, "counts unfiltered rows columns"),
         **tables(CORPUS, "heldout"),
         fits=lambda wildcards: fits([wildcards.vocabulary]),
+        tables=lambda wildcards: fits([wildcards.vocabulary], "beta.parquet theta.parquet"),
+        ticket=ticket("score_models"),
     output:
         **tables(f"{SELECTION}/by_vocabulary/{{vocabulary}}", "models topics flows"),
     log:
@@ -13,9 +15,8 @@ rule score_models:
         **needs("score_models"),
     params:
         settings=STUDY.selection.model_dump(),
-        # Snakemake does not notice a new order of inputs.
-        order=list(STUDY.models),
-        code=code("score_models"),
+        also_reads=lambda wildcards: further_fits([wildcards.vocabulary]),
+        attempt=attempt("score_models"),
     script:
         "../scripts/score_models.py"
 
@@ -25,6 +26,7 @@ checkpoint choose_models:
         models=expand(rules.score_models.output.models, vocabulary=STUDY.vocabularies),
         topics=expand(rules.score_models.output.topics, vocabulary=STUDY.vocabularies),
         flows=expand(rules.score_models.output.flows, vocabulary=STUDY.vocabularies),
+        ticket=ticket("choose_models"),
     output:
         **tables(SELECTION, "models topics flows"),
         chosen=f"{SELECTION}/chosen.json",
@@ -36,7 +38,7 @@ checkpoint choose_models:
         **needs("choose_models"),
     params:
         chosen=[chosen.model_dump() for chosen in STUDY.chosen],
-        order=list(STUDY.vocabularies),
-        code=code("choose_models"),
+        also_reads=[] if all(m.k for m in STUDY.models.values()) else [DEFAULT_KS],
+        attempt=attempt("choose_models"),
     script:
         "../scripts/choose_models.py"

@@ -2,12 +2,12 @@ rule describe_topics:
     input:
         **tables(CORPUS, "documents words"),
         **tables(VOCABULARY, "counts rows columns"),
+        **FITTED,
         vocabulary=f"{VOCABULARY}/vocabulary.json",
-        fit=f"{MODEL}/fit.json",
+        ticket=ticket("describe_topics"),
     output:
         **tables(TOPICS, "terms prevalence documents correlations"),
         **tables(TOPICS, "group_terms word_mass phrases"),
-        draft=f"{TOPICS}/labels_draft.yaml",
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
     conda:
@@ -17,8 +17,7 @@ rule describe_topics:
     params:
         settings=lambda _: STUDY.reading.model_dump(),
         author=STUDY.corpus.author,
-        labels=STUDY.labels,
-        code=code("describe_topics"),
+        attempt=attempt("describe_topics"),
     script:
         "../scripts/describe_topics.py"
 
@@ -28,8 +27,9 @@ rule describe_topics:
 rule check_effects:
     input:
         **tables(CORPUS, "documents"),
+        ticket=ticket("check_effects"),
     output:
-        f"{CORPUS}/effects.json",
+        effects=f"{CORPUS}/effects.json",
     log:
         f"{LOGS}/check_effects.log",
     priority: 1
@@ -40,7 +40,7 @@ rule check_effects:
     params:
         settings=effect_settings,
         by=STUDY.reading.by,
-        code=code("check_effects"),
+        attempt=attempt("check_effects"),
     script:
         "../scripts/check_effects.py"
 
@@ -49,7 +49,8 @@ rule estimate_effects:
     input:
         **tables(CORPUS, "documents"),
         **tables(VOCABULARY, "counts rows columns"),
-        fit=f"{MODEL}/fit.json",
+        **FITTED,
+        ticket=ticket("estimate_effects"),
     output:
         **tables(TOPICS, "effects contrasts coefficients"),
     log:
@@ -61,7 +62,7 @@ rule estimate_effects:
         **needs("estimate_effects"),
     params:
         settings=effect_settings,
-        code=code("estimate_effects"),
+        attempt=attempt("estimate_effects"),
     script:
         "../scripts/estimate_effects.py"
 
@@ -69,7 +70,8 @@ rule estimate_effects:
 rule fit_shuffled:
     input:
         **tables(VOCABULARY, "counts rows columns"),
-        fit=f"{MODEL}/fit.json",
+        **FITTED,
+        ticket=ticket("fit_shuffled"),
     output:
         **tables(TOPICS, "shuffled_beta cohesion"),
     log:
@@ -79,7 +81,7 @@ rule fit_shuffled:
     resources:
         **needs("fit_shuffled"),
     params:
-        code=code("fit_shuffled"),
+        attempt=attempt("fit_shuffled"),
     script:
         "../scripts/fit_shuffled.py"
 
@@ -88,8 +90,14 @@ rule check_robustness:
     input:
         **tables(CORPUS, "documents"),
         **tables(TOPICS, "shuffled_beta cohesion contrasts"),
-        fit=f"{MODEL}/fit.json",
+        **FITTED,
+        **PREPARED,
         fits=lambda _: fits(STUDY.vocabularies),
+        tables=lambda _: fits(STUDY.vocabularies, "beta.parquet theta.parquet vocabulary.json"),
+        counts=expand(
+            list(tables(VOCABULARY, "counts rows columns").values()), vocabulary=STUDY.vocabularies
+        ),
+        ticket=ticket("check_robustness"),
     output:
         **tables(TOPICS, "robustness verdicts specifications"),
     log:
@@ -101,15 +109,18 @@ rule check_robustness:
         **needs("check_robustness"),
     params:
         settings=effect_settings,
-        code=code("check_robustness"),
+        also_reads=lambda _: further_fits(STUDY.vocabularies),
+        attempt=attempt("check_robustness"),
     script:
         "../scripts/check_robustness.py"
 
 
 rule infer_new_documents:
     input:
+        **FITTED,
+        **PREPARED,
         texts=lambda wildcards: watched(NEW_FILES[wildcards.name]),
-        fit=f"{MODEL}/fit.json",
+        ticket=ticket("infer_new_documents"),
     output:
         **tables(f"{TOPICS}/new/{{name}}", "theta dropped"),
         csv=f"{TOPICS}/new/{{name}}/theta.csv",
@@ -122,7 +133,7 @@ rule infer_new_documents:
         **needs("infer_new_documents"),
     params:
         settings=lambda wildcards: STUDY.new_documents[wildcards.name].model_dump(),
-        files=lambda wildcards: stamp(NEW_FILES[wildcards.name]),
-        code=code("infer_new_documents"),
+        also_reads=lambda wildcards: NEW_FILES[wildcards.name],
+        attempt=attempt("infer_new_documents"),
     script:
         "../scripts/infer_new_documents.py"

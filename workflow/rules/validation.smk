@@ -3,9 +3,10 @@ rule write_form:
     input:
         **tables(CORPUS, "documents"),
         **tables(VOCABULARY, "rows columns"),
-        fit=f"{MODEL}/fit.json",
+        **FITTED,
+        ticket=ticket("write_form"),
     output:
-        f"{VALIDATION}/{FIT}/forms/{{rater}}.html",
+        form=f"{VALIDATION}/{FIT}/forms/{{rater}}.html",
     log:
         f"{LOGS}/write_form/{FIT}/{{rater}}.log",
     wildcard_constraints:
@@ -16,16 +17,18 @@ rule write_form:
         **needs("write_form"),
     params:
         settings=validation_settings("items", "seed", "folder"),
-        code=code("write_form"),
+        attempt=attempt("write_form"),
     script:
         "../scripts/write_form.py"
 
 
-# Needs no model. Keys are no input either: they never change, and the script explains a lost one.
+# Needs no model, but says whether the answers are of the present one if there is one.
 rule score_answers:
     input:
-        # Snakemake would take braces for wildcards. `files` covers those names too.
-        [path for path in ANSWER_FILES if "{" not in path],
+        watched(ANSWER_FILES),
+        fits=lambda _: validated_fits("fit.json"),
+        tables=lambda _: validated_fits("beta.parquet theta.parquet"),
+        ticket=ticket("score_answers"),
     output:
         **tables(VALIDATION, "answers scores topics raters"),
     log:
@@ -36,8 +39,9 @@ rule score_answers:
         **needs("score_answers"),
     params:
         settings=validation_settings("folder"),
-        files=lambda _: digests(ANSWER_FILES),
-        code=code("score_answers"),
+        files=lambda _: ANSWER_FILES,
+        also_reads=lambda _: ANSWER_FILES + KEY_FILES,
+        attempt=attempt("score_answers"),
     script:
         "../scripts/score_answers.py"
 
@@ -45,6 +49,7 @@ rule score_answers:
 rule report_validation:
     input:
         rules.score_answers.output,
+        ticket=ticket("report_validation"),
     output:
         **report_files("validation"),
     log:
@@ -55,5 +60,6 @@ rule report_validation:
         **needs("report_validation"),
     params:
         **notebook("validation"),
+        attempt=attempt("report_validation"),
     script:
         "../scripts/render_report.py"

@@ -1,7 +1,8 @@
 rule build_vocabulary:
     input:
         **tables(CORPUS, "documents words"),
-        lists=lambda wildcards: STUDY.vocabularies[wildcards.vocabulary].files,
+        lists=lambda wildcards: watched(STUDY.vocabularies[wildcards.vocabulary].files),
+        ticket=ticket("build_vocabulary"),
     output:
         **tables(VOCABULARY, "counts unfiltered rows columns tokens dropped collocations"),
         **tables(VOCABULARY, "diagnostics diagnostics_by_ngram removed_words tf_idf_curve"),
@@ -15,6 +16,7 @@ rule build_vocabulary:
         **needs("build_vocabulary"),
     params:
         settings=lambda wildcards: STUDY.vocabularies[wildcards.vocabulary].model_dump(),
-        code=code("build_vocabulary"),
+        also_reads=lambda wildcards: STUDY.vocabularies[wildcards.vocabulary].files,
+        attempt=attempt("build_vocabulary"),
     script:
         "../scripts/build_vocabulary.py"

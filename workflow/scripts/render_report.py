@@ -1,5 +1,8 @@
+from topicgrid.pipeline.job import start_job
 from topicgrid.reports.render import render_notebook
-from topicgrid.study.job import start_job
 
-start_job(snakemake)
-render_notebook(snakemake.params.notebook, snakemake.output.page, snakemake.params.parameters)
+params = snakemake.params
+with start_job(snakemake) as outputs:
+    render_notebook(
+        params.notebook, snakemake.output.page, params.parameters, outputs["page"].parent
+    )

@@ -1,4 +1,4 @@
-"""Where the workflow's own files are, in a checkout or in an installed package."""
+"""Where the workflow's own files are: in a checkout, an installed package or the results."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,11 @@ _PACKAGE = Path(__file__).parent
 IS_INSTALLED = (_PACKAGE / "template").is_dir()
 TEMPLATE = _PACKAGE / "template" if IS_INSTALLED else _PACKAGE.parents[1]
 SNAKEFILE = str(TEMPLATE / "workflow" / "Snakefile")
+# The folders that runs make in a results folder. `RECORDS` also marks it as one.
+RECORDS = ".topicgrid"
+RESULT_NAMES = (
+    "corpus vocabularies models selection topics validation exports reports logs runs set_aside"
+).split()
 
 
 def origin() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from os.path import expanduser
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -42,11 +43,12 @@ def _share(value: Any) -> Any:
 def _pattern(pattern: str) -> str:
     try:
         re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
+    except (re.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"{pattern[:200]!r} is not a regular expression: {error}.") from None
     return pattern
 
 
+UserPath = Annotated[str, AfterValidator(expanduser)]
 Pattern = Annotated[str, AfterValidator(_pattern)]
 OneOrMore = Annotated[list[T], BeforeValidator(_as_list)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_count)]

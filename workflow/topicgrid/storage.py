@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from topicgrid.errors import StudyError
 
@@ -12,7 +13,20 @@ PREPARATION_VERSION = 1
 
 def write_json(content: Any, path: str | Path) -> None:
     """Write UTF-8 JSON."""
-    Path(path).write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
+    text = json.dumps(content, ensure_ascii=False, indent=1)
+    # A file's name may hold bytes that are no character. They become JSON's own escapes.
+    Path(path).write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def replace_json(content: Any, path: Path) -> None:
+    """Write JSON whole or not at all, whoever else is reading or writing it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid4().hex}")
+    try:
+        write_json(content, draft)
+        draft.replace(path)
+    finally:  # A full disk must leave nothing behind.
+        draft.unlink(missing_ok=True)
 
 
 def read_json(path: str | Path) -> Any:

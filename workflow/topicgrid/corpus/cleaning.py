@@ -15,6 +15,7 @@ from topicgrid.arrays import as_strings
 from topicgrid.corpus.settings import CleaningSettings
 from topicgrid.corpus.spelling import LIGATURES, normalize_word
 from topicgrid.corpus.tokenizer import LINK, tokenize
+from topicgrid.patterns import delete_matches
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)|&amp;")
 _EMAIL = r"(?:mailto:)?[\pL\pN_.%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+"
@@ -40,7 +41,7 @@ def remove_noise(texts: pa.Array, settings: CleaningSettings) -> pa.Array:
         texts = _change(texts, "(?i)<(br|p)", _replacing(r"(?i)<br ?/?>|</?p>", "\n"))
     texts = _change(texts, r"[\p{Mn}\x{1100}-\x{11ff}]", _each(_composed))
     for pattern in settings.patterns:
-        texts = _each(_deleting(re.compile(pattern, re.MULTILINE)))(texts)
+        texts = as_strings(delete_matches(pattern, texts.to_pylist(), "cleaning.patterns"))
     texts = _change(texts, f"[{''.join(_CHARACTERS)}]".replace("\x00", r"\x00"), _fold)
     if settings.links:
         texts = _change(texts, r"/|(?i:www)\.", _replacing(f" *(?:{LINK})", ""))
@@ -98,10 +99,6 @@ def _replacing(pattern: str, replacement: str) -> Change:
 
 def _each(change: Callable[[str], str]) -> Change:
     return lambda texts: as_strings([change(text) for text in texts.to_pylist()])
-
-
-def _deleting(pattern: re.Pattern[str]) -> Callable[[str], str]:
-    return lambda text: pattern.sub(lambda match: "\f" * match[0].count("\f"), text)
 
 
 def _decode(entity: re.Match[str]) -> str:

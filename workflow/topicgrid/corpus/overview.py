@@ -1,9 +1,11 @@
 """Which of the user's columns are worth showing, and how."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
-from topicgrid.corpus.columns import user_columns
+from topicgrid.corpus.columns import stored_name, user_columns
 
 MAX_GROUPS = 12
 
@@ -32,14 +34,24 @@ def group_columns(documents: pd.DataFrame) -> list[str]:
     ]
 
 
-def describe_columns(documents: pd.DataFrame) -> pd.DataFrame:
-    """Each of the user's columns: how it was read, its distinct values, blanks and range."""
+def analysed(documents: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Without the user's other columns, whose values may be personal and belong in no report."""
+    wanted = {spelling.strip().casefold() for n in names for spelling in (n, stored_name(n))}
+    others = [c for c in user_columns(documents) if c.strip().casefold() not in wanted]
+    return documents.drop(columns=others)
+
+
+def describe_columns(documents: pd.DataFrame, names: Iterable[str] = ()) -> pd.DataFrame:
+    """Each of the user's columns: how it was read, and its numbers of distinct values and blanks.
+    Those in `names` also get their range or commonest values."""
     kinds = {"i": "number", "u": "number", "f": "number", "M": "date", "b": "true or false"}
-    rows = []
+    rows, is_shown = [], analysed(documents, names).columns
     for column in user_columns(documents):
         values = documents[column]
         kind = kinds.get(values.dtype.kind, "text")
-        if kind in ("number", "date"):
+        if column not in is_shown:
+            shown = "(not shown)"
+        elif kind in ("number", "date") and values.notna().any():
             shown = f"{values.min()} to {values.max()}".replace(" 00:00:00", "")
         else:
             shown = ", ".join(str(value)[:30] for value in values.value_counts().index[:5])

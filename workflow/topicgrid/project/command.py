@@ -29,5 +29,6 @@ def main() -> None:
     except (StudyError, OSError) as error:
         sys.exit(f"topicgrid init: {error}")
     for name in kept:
-        print(f"Kept your {name}.")
+        addition = ", and saw to it that it ignores the texts and results" * (name == ".gitignore")
+        print(f"Kept your {name}{addition}.")
     print(f"Check {arguments.folder / 'config/config.yaml'}, then run there: snakemake --cores all")

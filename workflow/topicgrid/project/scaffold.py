@@ -1,8 +1,11 @@
 """A new project: a study's own files, around the installed workflow."""
 
+import re
+from os.path import abspath, expanduser
 from pathlib import Path
 
 from topicgrid.errors import StudyError
+from topicgrid.ignoring import ignore_in_git
 from topicgrid.paths import TEMPLATE, origin
 
 _COPIED = [".gitignore", "constraints.txt", "config/README.md", "profiles/*/*"]
@@ -21,12 +24,17 @@ _README = """\
 `config/config.yaml` describes it, and `config/README.md` lists every key. Run
 `snakemake --cores all` here, then open `results/reports/index.html`.
 
-Git ignores `data/` and `results/`, since both hold the texts. Back `data/` up yourself.
+Git ignores `data/` and `results/`, since both hold the texts, but goes on tracking any file that
+was committed before. Back `data/` up yourself.
 """
+_PRIVATE = ["/results/", "/data/*", ".snakemake/", "/report.html", "/report.zip"]
 
 
 def start_project(folder: Path, corpus: str | None = None, text: str | None = None) -> list[str]:
-    """Write what is missing, and give the names of the files that were there already."""
+    """Write what is missing, and give the names of the files that were there already.
+
+    Lines that keep the texts out of git are added to a `.gitignore` that lacks them.
+    """
     if (folder / "config/config.yaml").exists() and corpus:
         raise StudyError(
             f"{folder} has a config/config.yaml already. Edit it, or name a new folder."
@@ -54,7 +62,17 @@ def start_project(folder: Path, corpus: str | None = None, text: str | None = No
                 file.write(content)
         except FileExistsError:
             kept.append(name)
+    ignore_in_git(folder, _PRIVATE + _corpus_pattern(folder, corpus))
     return kept
+
+
+def _corpus_pattern(folder: Path, corpus: str | None) -> list[str]:
+    """For texts that lie in the project, but not in data/."""
+    path, home = Path(abspath(expanduser(corpus or folder))), Path(abspath(folder))
+    if home not in path.parents or path.is_relative_to(home / "data"):
+        return []
+    name = path.relative_to(home).as_posix()
+    return ["/" + (re.sub(r"[][*?\\]| $", r"\\\g<0>", name) if path.exists() else name)]
 
 
 def _requirement() -> str:

@@ -1,6 +1,7 @@
-"""Pieces of a page. A plain string is always escaped; only `Markup` passes as HTML."""
+"""Pieces of a page. A plain string is always escaped; only `Markup` and links pass as HTML."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from numbers import Integral, Real
 from urllib.parse import quote
 
@@ -46,9 +47,24 @@ def paragraph(*content: object) -> Markup:
     return tag("p", *content)
 
 
-def link(text: object, path: str) -> Markup:
+@dataclass(frozen=True)
+class Link:
+    """Not `Markup`, which is a kind of string: pandas would make a plain one of it in a table's
+    column, and the page would show its HTML."""
+
+    text: object
+    path: str
+
+    def __html__(self) -> Markup:
+        return tag("a", self.text, href=quote(self.path))
+
+    def __str__(self) -> str:
+        return str(self.text)
+
+
+def link(text: object, path: str) -> Link:
     """To another file of the report."""
-    return tag("a", text, href=quote(path))
+    return Link(text, path)
 
 
 def bullets(items: Iterable[object], kind: str = "findings") -> Markup:
@@ -91,7 +107,7 @@ def table(
     headers = headers or {column: column.replace("_", " ").capitalize() for column in rows}
     formats = formats or {}
     if rows.empty:
-        return tag("p", "None.", class_="note")
+        return tag("p", "There are no rows.", class_="note")
     numeric = {column: rows[column].dtype.kind in "iuf" for column in headers}
     head = join(
         tag("th", name, class_="number" if numeric[column] else "", tabindex=0)

@@ -12,7 +12,7 @@ from topicgrid.reports.pages import write_page
 from topicgrid.topics.intrusion.keys import FORMAT_VERSION, Key, key_name
 
 LONGEST_TEXT = 4000  # Characters: enough for a chunk of the default length.
-# In this order, because later parts show more of each topic's words.
+# In this order, and one at a time: later parts show more words, and so give earlier answers away.
 PARTS = {
     "word": (
         "Which word does not belong?",
@@ -30,12 +30,13 @@ PARTS = {
     ),
 }
 _INSTRUCTIONS = [
-    "Work alone and in order. Do not go back to an earlier part.",
+    "Work alone. You see one part at a time, and cannot go back to one that you have finished.",
     "Choose one answer to each question. If none stands out, make your best guess.",
     "This browser remembers your answers, so you can close the page and go on later.",
     "At the end, press “Save answers”, and send the downloaded file to whoever gave you this "
     "form. The page itself sends nothing.",
 ]
+_ENDING = "You have finished every part. Press “Save answers”, and send the file back."
 _STYLE = Markup(
     "<style>footer { position: sticky; bottom: 0; display: flex; flex-wrap: wrap; gap: .4rem 1rem;"
     " align-items: center; padding: .6rem 0; border-top: 1px solid #c6ccd4; background: #fff; }"
@@ -55,22 +56,28 @@ def write_form(key: Key, rater: str, path: str | Path) -> None:
     blocks, asked = [], 0
     for test, (question, advice) in PARTS.items():
         positions = [i for i, item in enumerate(key["items"]) if item["test"] == test]
-        if positions:
-            blocks += [heading(question), paragraph(advice)]
-        for position in rng.permutation(positions):
-            asked += 1
-            blocks.append(_question(key["items"][position], position + 1, asked, rng))
+        questions = [
+            _question(key["items"][position], position + 1, number, rng)
+            for number, position in enumerate(rng.permutation(positions), asked + 1)
+        ]
+        asked += len(questions)
+        if questions:
+            blocks.append(
+                tag("section", heading(question), paragraph(advice), *questions, hidden="")
+            )
     footer = tag(
         "footer",
+        tag("span", id="part"),
         tag("progress", max=asked, value=0, aria_label="Questions answered"),
         tag("span", id="count"),
         tag("button", "Next unanswered", type="button", id="next"),
+        tag("button", "Finish this part", type="button", id="close"),
         tag("button", "Save answers", type="button", id="save"),
         tag("span", id="message", role="status"),
     )
     form = tag(
         "form",
-        join([*blocks, footer]),
+        join([*blocks, tag("p", _ENDING, id="end", hidden=""), footer]),
         autocomplete="off",
         data_version=FORMAT_VERSION,
         data_study=key["study"],

@@ -1,13 +1,10 @@
 """The way in to every report."""
 
 from collections.abc import Sequence
-from os.path import relpath
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
-
-from topicgrid.reports.blocks import bullets, heading, join, link, paragraph
+from topicgrid.reports.blocks import Link, bullets, heading, join, link, paragraph
 from topicgrid.reports.names import model_name
 from topicgrid.reports.pages import write_page
 from topicgrid.study.keys import model_key
@@ -22,7 +19,7 @@ STAGES = {
 def write_index(
     folder: Path, chosen: list[dict[str, Any]], validation: Sequence[Path] = ()
 ) -> None:
-    """Write `index.html`. `validation` holds the paths of forms and of their report."""
+    """Write `index.html`. `validation` has the forms and their report, as paths in the results."""
     places = [f"topics/{model_key(model)}" for model in chosen]
     models = [
         join([link(model_name(model), f"{place}/index.html"), ". ", model["reason"]], "")
@@ -33,12 +30,10 @@ def write_index(
         for name, (title, content) in STAGES.items()
     ]
 
-    def describe(page: Path) -> Markup:
+    def describe(page: Path) -> Link:
         is_form = page.parent.name == "forms"
         name = f"The form for {page.stem} on {'/'.join(page.parts[-5:-2])}"
-        return link(
-            name if is_form else "The raters' results", Path(relpath(page, folder)).as_posix()
-        )
+        return link(name if is_form else "The raters' results", f"../{page.as_posix()}")
 
     blocks = [
         heading("Reports", 1),

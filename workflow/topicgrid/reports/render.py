@@ -16,18 +16,26 @@ from topicgrid.reports.blocks import join, tag
 from topicgrid.reports.engine import ENGINE
 from topicgrid.reports.pages import write_page
 
+# A notebook that shows no column's values has no use for this.
+_OPTIONAL = ("columns",)
 
-def render_notebook(source: str | Path, page: str | Path, parameters: dict[str, Any]) -> None:
-    """Run a jupytext notebook and keep its output. It gets `folder` besides `parameters`."""
-    notebook, folder = jupytext.read(source), Path(page).parent
+
+def render_notebook(
+    source: str | Path, page: str | Path, parameters: dict[str, Any], folder: Path | None = None
+) -> None:
+    """Run a jupytext notebook and keep its output. It gets `folder` besides `parameters`: that is
+    where it and the page are written, if they are to be moved to the place of `page` later."""
+    notebook, folder = jupytext.read(source), folder or Path(page).parent
     parameters = {**parameters, "folder": str(folder)}
     notebook.metadata["kernelspec"] = {"name": "python3", "language": "python", "display_name": ""}
     declared = [
         cell.source for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])
     ]
-    for name in parameters:  # Papermill would only warn.
+    for name in list(parameters):
         if f"\n{name} =" not in "\n" + "\n".join(declared):
-            raise StudyError(f"{source} has no `{name}` in its cell tagged `parameters`.")
+            if name not in _OPTIONAL:  # Papermill would only warn.
+                raise StudyError(f"{source} has no `{name}` in its cell tagged `parameters`.")
+            del parameters[name]
     (folder / "figures").mkdir(parents=True, exist_ok=True)
 
     with TemporaryDirectory() as scratch, chdir("."):  # Back here, wherever the notebook goes.
@@ -35,9 +43,9 @@ def render_notebook(source: str | Path, page: str | Path, parameters: dict[str, 
         notebook = papermill.execute_notebook(
             notebook, None, parameters, engine_name=ENGINE, progress_bar=False
         )
-    home = os.path.relpath(Path(parameters["results"], "reports", "index.html"), folder)
+    home = os.path.relpath(Path(parameters["results"], "reports", "index.html"), Path(page).parent)
     body = join(block for cell in notebook.cells for block in _blocks(cell))
-    write_page(page, body, Path(home).as_posix())
+    write_page(folder / Path(page).name, body, Path(home).as_posix())
 
 
 def _blocks(cell: Any) -> Iterator[Markup]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from topicgrid.study.findings import Findings
-from topicgrid.topics.labels import Unplaced
+from topicgrid.topics.labels import Match
 
 _MOST = 8
 
@@ -13,7 +13,7 @@ def agreement_sentence(contrast: Any) -> str:
     if not contrast.tested:
         return "There is no other specification to compare."
     if not contrast.found:
-        return f"None of the {contrast.tested} other specifications finds this topic."
+        return f"This topic is in none of the {contrast.tested} other specifications."
     return (
         f"{contrast.same_sign} of the {contrast.found} other specifications that find this topic "
         f"agree in sign, {contrast.significant} with an interval that excludes zero"
@@ -83,6 +83,11 @@ def headline(findings: Findings) -> list[str]:
 def cautions(findings: Findings) -> list[str]:
     """What a reader must know before trusting the rest."""
     lines = [unplaced_sentence(entry, findings) for entry in findings.unplaced]
+    lines += [
+        f"The theme “{theme}” has no share or effects here, because one of its entries was not "
+        "applied. Place that entry or delete it."
+        for theme in findings.incomplete_themes
+    ]
     if not findings.fit["converged"]:
         lines.append(f"The fit did not converge in {findings.fit['iterations']} iterations.")
     if findings.topics["verdict"].isin(["like noise", "weak"]).all():
@@ -97,16 +102,20 @@ def cautions(findings: Findings) -> list[str]:
     return lines
 
 
-def unplaced_sentence(entry: Unplaced, findings: Findings) -> str:
+def unplaced_sentence(entry: Match, findings: Findings) -> str:
     """Why a label was not applied, and where it might go."""
     name = entry.label.label or entry.label.theme or "hide"
-    opening = f"“{name}”, written for topic {entry.topic} of {entry.model}, was not applied: "
+    opening = f"“{name}”, written for {entry.origin}, was not applied: "
+    cause = "that topic is not in this fit."
+    if isinstance(entry.topic, str):
+        opening = f"“{name}”, kept as {entry.origin}, was not applied: "
+        cause = "it waits for you to give it to a topic or delete it."
     if not entry.label.words:
         return opening + "it has no `words` to tie it to a topic. Start from labels_draft.yaml."
     if entry.closest is None:
         return opening + "no topic here has any of its words."
     return opening + (
-        f"that topic is not in this fit. The closest is topic {entry.closest} "
+        f"{cause} The closest is topic {entry.closest} "
         f"({', '.join(findings.leading_words[entry.closest][:5])}), with {entry.overlap:.0%} of "
         "its words."
     )

@@ -14,6 +14,7 @@ from topicgrid.plots.style import adopt_style, current_style
 from topicgrid.processes import process_map
 from topicgrid.reports import sentences
 from topicgrid.reports.blocks import (
+    Link,
     bullets,
     folded,
     heading,
@@ -39,10 +40,10 @@ MEASURE_NAMES = {
 _MARKED_WORDS = 25
 
 
-def topic_link(findings: Findings, topic: int, prefix: str = "topics/") -> Markup:
+def topic_link(findings: Findings, topic: int, prefix: str = "topics/") -> Link | str:
     """To its page, if it is not hidden."""
     if topic not in findings.labels:
-        return Markup("{} (hidden)").format(topic)
+        return f"{topic} (hidden)"
     return link(findings.labels[topic], f"{prefix}{topic}.html")
 
 

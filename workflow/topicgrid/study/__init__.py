@@ -1,4 +1,4 @@
-"""A whole study: its configuration, its jobs and its result files. Only this knows Snakemake."""
+"""A whole study: its configuration and its result files."""
 
 from topicgrid.lazy import lazy_exports
 

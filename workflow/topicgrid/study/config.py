@@ -1,6 +1,8 @@
 """The configuration: the one source of keys, types, defaults and descriptions."""
 
 import re
+from os.path import expanduser
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -17,7 +19,7 @@ from topicgrid.errors import suggest
 from topicgrid.models.formula import Formula, formula_columns
 from topicgrid.models.settings import ModelSettings
 from topicgrid.selection.settings import SelectionSettings
-from topicgrid.settings import OneOrMore, Settings, setting
+from topicgrid.settings import OneOrMore, Settings, UserPath, setting
 from topicgrid.topics.effects.settings import EffectSettings
 from topicgrid.topics.intrusion.settings import ValidationSettings
 from topicgrid.topics.settings import ReadingSettings
@@ -70,7 +72,7 @@ class Study(Settings):
         dict, "By name. Default: one for each covariate, named after it."
     )
     reading: ReadingSettings = setting(ReadingSettings, "Words and documents in the reports.")
-    labels: str = setting(
+    labels: UserPath = setting(
         "config/labels.yaml",
         "Your names for topics, if any. Default for NAME.yaml: `config/labels/NAME.yaml`.",
     )
@@ -113,6 +115,16 @@ class Study(Settings):
         return named
 
     @model_validator(mode="after")
+    def _resolve_results(self) -> Self:
+        if not self.results.strip() or re.search("[{}]", self.results):
+            raise ValueError("results: name a folder, without { or }.")
+        if self.results != expanduser(self.results):
+            # As typed, it names the study on every machine, and in the forms that went out.
+            self.validation.study = self.validation.study or Path(self.results).as_posix()
+            self.results = expanduser(self.results)
+        return self
+
+    @model_validator(mode="after")
     def _resolve(self) -> Self:
         for name, model in self.models.items():
             if model.family == "stm":
@@ -150,6 +162,15 @@ class Study(Settings):
             if chosen.k and ks and chosen.k not in ks:
                 raise ValueError(f"chosen.k: {chosen.k} is not in models.{name}.k, {ks}.")
         return self
+
+    @property
+    def shown_columns(self) -> list[str]:
+        """Those that the study analyses. Reports show the values of no other."""
+        formulas = [self.covariates, *(model.prevalence for model in self.models.values())]
+        formulas += [effect.formula for effect in self.effects.values()]
+        named = [column for formula in formulas for column in formula_columns(formula or "~ 1")]
+        named += [*(self.reading.by or []), self.split.stratify or "", self.languages.column or ""]
+        return sorted(set(filter(None, named)))
 
 
 def _one_of(name: str | None, named: dict[str, Any], key: str) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from topicgrid.storage import read_json
 from topicgrid.study.documents import read_rows
 from topicgrid.study.label_files import read_labels
-from topicgrid.topics.labels import place_labels
+from topicgrid.topics.labels import Labels, place_labels
 from topicgrid.topics.robustness import sign_agreement
 from topicgrid.topics.settings import ReadingSettings
 from topicgrid.topics.terms import for_display, leading_words, top_words
@@ -33,7 +33,7 @@ class Findings:
         self.vocabulary = read_json(self.results / "models" / key / "vocabulary.json")
         self.preparation = read_json(self.results / "models" / key / "preparation.json")
         self.leading_words = leading_words(self["terms"])
-        entries = read_labels(labels) if labels else {}
+        entries = read_labels(labels) if labels else Labels()
         self.placed, self.unplaced = place_labels(entries, key, self.leading_words)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -100,9 +100,16 @@ class Findings:
         return read_rows(self.results / "corpus" / "documents.parquet", ids)["text"]
 
     @property
+    def incomplete_themes(self) -> list[str]:
+        """Those with a member that could not be placed. The rest would sum to something else."""
+        own = (match.label for match in self.unplaced if match.model == self.key)
+        return sorted({label.theme for label in own if label.theme and not label.hide})
+
+    @property
     def themes(self) -> dict[str, list[int]]:
-        """Each theme's topics, less the hidden ones."""
+        """Each complete theme's topics, less the hidden ones."""
         shown = self.topics.loc[self.labels.index]
+        shown = shown[~shown["theme"].isin(self.incomplete_themes)]
         return {theme: rows.index.tolist() for theme, rows in shown.groupby("theme")}
 
     @cached_property

@@ -14,8 +14,8 @@ from topicgrid.models.merging import with_spares
 from topicgrid.models.settings import ModelSettings
 from topicgrid.models.starts import fit_start, fit_starts, infer_theta
 from topicgrid.models.storage import save_fit, topic_table
+from topicgrid.progress import log, progress
 from topicgrid.storage import read_json
-from topicgrid.study.job import log, progress
 from topicgrid.study.vocabulary_files import VocabularyFiles
 
 
@@ -45,11 +45,15 @@ def fit_and_save(
         rest = infer_theta(fit, vocabulary.counts[n:], design_of(slice(n, None)), threads)
         fit.theta = np.vstack([fit.theta, rest])
     fit.theta = fit.theta[vocabulary.rows["row"]]
+    kept = np.flatnonzero(~vocabulary.heldout(inputs.heldout))
+    counts_kept = counts[kept]
+    has_heldout = k <= len(kept) < n and k <= np.count_nonzero(token_totals(counts_kept))
     extra = {
         "settings": settings.model_dump(),
         "start": start,
         "starts": outcomes,
         "design": read_json(inputs.design_state) if has_design else None,
+        "has_heldout": bool(has_heldout),
     }
     save_fit(fit, folder, vocabulary.tokens, vocabulary.rows["document_id"], extra)
     del fit
@@ -61,10 +65,7 @@ def fit_and_save(
         path = folder / "starts" / f"beta_{number}.parquet"
         pq.write_table(topic_table("token", vocabulary.tokens, beta), path)
 
-    (folder / "heldout").mkdir(exist_ok=True)
-    kept = np.flatnonzero(~vocabulary.heldout(inputs.heldout))
-    counts = counts[kept]
-    if k <= len(kept) < n and k <= np.count_nonzero(token_totals(counts)):
+    if has_heldout:
         own = {"design": design_of(kept), "anchors": anchors(inputs.heldout_anchors)}
-        fit = fit_start(counts, k, settings, start, **own, **options)
+        fit = fit_start(counts_kept, k, settings, start, **own, **options)
         save_fit(replace(fit, theta=fit.theta[:0]), folder / "heldout", vocabulary.tokens, [])

@@ -26,6 +26,7 @@ PRELOADED = """
     topicgrid.corpus.documents topicgrid.vocabulary.build topicgrid.models.design
     topicgrid.study.questions topicgrid.study.fitting topicgrid.models.stm topicgrid.models.nmf
     topicgrid.selection.scores topicgrid.study.comparison topicgrid.study.readings
+    topicgrid.pipeline.job
     topicgrid.reports.topic_page matplotlib.backends.backend_pdf papermill topicgrid.reports.render
 """.split()
 # BLAS gets one thread, as in every fit: its sums depend on how many it has.

@@ -42,8 +42,8 @@ class ModelFiles:
 
     def heldout_fit(self) -> Fit | None:
         """The fit without the held-out documents, if there are any."""
-        folder = self.folder / "heldout"
-        return load_fit(folder).fit if (folder / "fit.json").exists() else None
+        has_one = self.record["extra"]["has_heldout"]
+        return load_fit(self.folder / "heldout").fit if has_one else None
 
     def beta(self, start: int | None = None) -> np.ndarray:
         """(K, V) of the best start, or of another."""

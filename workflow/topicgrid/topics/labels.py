@@ -1,24 +1,18 @@
 """The names that a person gave to topics, tied to the words that those topics had."""
 
-import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from pydantic import PrivateAttr
 
 from topicgrid.errors import StudyError
 from topicgrid.settings import Settings, setting
 from topicgrid.storage import check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no unplaced entries, and is otherwise the same.
 # The same model on another machine may swap a word or two at the end of the list.
 _SAME_TOPIC = 0.9
-_OPENING = """\
-# Copy this file to {path}, and fill in what you need:
-#   label  the topic's name
-#   theme  topics with the same theme are also reported together
-#   hide   true for a junk topic
-# Leave `words` as they are. They tie each entry to its topic, in case the model is refitted.
-format_version: {version}
-"""
 
 
 class Label(Settings):
@@ -28,6 +22,12 @@ class Label(Settings):
     label: str | None = setting(None, "Its name.")
     theme: str | None = setting(None, "A name that it shares with related topics.")
     hide: bool = setting(False, "Leave it out of the report.")
+    _comments: list[str] = PrivateAttr(default_factory=list)
+
+    @property
+    def comments(self) -> list[str]:
+        """Those beside it in the file."""
+        return self._comments
 
     @property
     def says_anything(self) -> bool:
@@ -35,23 +35,34 @@ class Label(Settings):
         return bool(self.label or self.theme or self.hide)
 
 
-class Unplaced(NamedTuple):
-    """An entry that no longer fits its topic, the closest topic now, and their share of words."""
+class Labels(dict[str, dict[int | str, Label]]):
+    """By model (`V/M/kK`), then by a topic's number or a mark such as `unplaced 1`."""
+
+    def __init__(self) -> None:
+        self.comments: list[str] = []  # those that belong to no entry
+
+
+class Match(NamedTuple):
+    """An entry, the closest topic now, their share of words, and whether it is applied."""
 
     model: str
-    topic: int
+    topic: int | str
     label: Label
     closest: int | None
     overlap: float
+    holds: bool
 
-
-Labels = dict[str, dict[int, Label]]
+    @property
+    def origin(self) -> str:
+        """Where the entry stands."""
+        place = f"topic {self.topic}" if isinstance(self.topic, int) else f"“{self.topic}”"
+        return f"{place} of {self.model}"
 
 
 def parse_labels(content: Mapping[Any, Any], path: str) -> Labels:
-    """A label file's entries, by model (`V/M/kK`) and topic."""
+    """A label file's entries."""
     check_version({"format_version": FORMAT_VERSION, **content}, FORMAT_VERSION, path)
-    labels: Labels = {}
+    labels = Labels()
     for model, topics in content.items():
         if model == "format_version":
             continue
@@ -62,66 +73,41 @@ def parse_labels(content: Mapping[Any, Any], path: str) -> Labels:
             )
         labels[model] = {}
         for topic, entry in topics.items():
-            if not str(topic).isdecimal():
+            if not re.fullmatch(r"\d{1,9}|unplaced \d+", str(topic)):
                 raise StudyError(f"{path}: {model}: {topic!r} is not a topic's number.")
+            key = int(topic) if str(topic).isdecimal() else topic
+            if key in labels[model]:
+                raise StudyError(f"{path}: {model}: topic {key} is given twice.")
             try:
                 given = {"label": entry} if isinstance(entry, str) else entry
-                labels[model][int(topic)] = Label.check(given)
+                labels[model][key] = Label.check(given)
             except StudyError as error:
                 raise StudyError(f"{path}: {model}, topic {topic}: {error}") from None
     return labels
 
 
-def place_labels(
-    labels: Labels, model: str, words: Mapping[int, Sequence[str]]
-) -> tuple[dict[int, Label], list[Unplaced]]:
-    """The labels that hold for `model`, whose topics have these leading `words`, and the others.
-
-    A label holds only if its own topic still has its words; it is never moved. A model without
-    entries of its own gets proposals from those of other models.
-    """
-    placed, unplaced = {}, []
+def match_labels(labels: Labels, model: str, words: Mapping[int, Sequence[str]]) -> Iterator[Match]:
+    """The entries of `model`, whose topics have these leading `words`, or, if it has none of its
+    own, those of all other models. One holds only if its own topic still has its words."""
     for source in [model] if model in labels else labels:
         for topic, label in labels[source].items():
-            if not label.says_anything:
-                continue
             then = set(label.words.replace(",", " ").split())
             overlap = {
                 t: len(then & set(now)) / max(len(then), len(now)) for t, now in words.items()
             }
             closest = max(overlap, key=overlap.__getitem__)
-            if source == model and overlap.get(topic, 0) >= max(_SAME_TOPIC, overlap[closest]):
-                placed[topic] = label
-            else:
-                nearest = closest if overlap[closest] else None
-                unplaced.append(Unplaced(source, topic, label, nearest, overlap[closest]))
+            own = overlap.get(topic, 0) if source == model and isinstance(topic, int) else 0
+            holds = own >= max(_SAME_TOPIC, overlap[closest])
+            nearest = closest if overlap[closest] else None
+            yield Match(source, topic, label, nearest, overlap[closest], holds)
+
+
+def place_labels(
+    labels: Labels, model: str, words: Mapping[int, Sequence[str]]
+) -> tuple[dict[int, Label], list[Match]]:
+    """The labels that hold for `model`, by topic, and the others. None is ever moved."""
+    matches = [match for match in match_labels(labels, model, words) if match.label.says_anything]
+    placed = {int(match.topic): match.label for match in matches if match.holds}
     if len(placed) == len(words) and all(label.hide for label in placed.values()):
         raise StudyError(f"labels: every topic of {model} is hidden. Leave at least one.")
-    return placed, unplaced
-
-
-def proposals(unplaced: Sequence[Unplaced]) -> dict[int, Label]:
-    """Each label on its closest topic, for a person to check. The closer of two wins."""
-    ordered = sorted(unplaced, key=lambda entry: entry.overlap)
-    return {entry.closest: entry.label for entry in ordered if entry.closest}
-
-
-def format_labels(
-    model: str, words: Mapping[int, Sequence[str]], labels: Mapping[int, Label], path: str
-) -> str:
-    """A label file for `model`, with `labels` filled in, that asks to be copied to `path`."""
-
-    def quoted(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
-
-    lines = [f"{quoted(model)}:"]
-    for topic, leading in words.items():
-        label = labels.get(topic, Label())
-        lines += [
-            f"  {topic}:",
-            f"    words: {quoted(', '.join(leading))}",
-            f"    label: {quoted(label.label or '')}",
-            f"    theme: {quoted(label.theme or '')}",
-            f"    hide: {quoted(label.hide)}",
-        ]
-    return _OPENING.format(path=path, version=FORMAT_VERSION) + "\n".join(lines) + "\n"
+    return placed, [match for match in matches if not match.holds]

@@ -1,12 +1,12 @@
 """A topic's top words, by four measures."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.spelling import normalize_word
+from topicgrid.patterns import have_matches
 from topicgrid.selection.word_scores import frex, top_indices, topic_shares
 from topicgrid.vocabulary.stems import reduce_words
 
@@ -74,7 +74,7 @@ def leading_words(terms: pd.DataFrame, n: int = 20) -> dict[int, list[str]]:
 
 def topic_word_mass(beta: np.ndarray, tokens: Sequence[str], pattern: str) -> pd.DataFrame:
     """`topic`, the `mass` of β on tokens that match a regular expression, and the top `words`."""
-    matching = [i for i, token in enumerate(tokens) if re.search(pattern, token)]
+    matching = np.flatnonzero(have_matches(pattern, list(tokens), "reading.word_patterns"))
     part = beta[:, matching]
     words = [", ".join(tokens[matching[i]] for i in np.argsort(-row)[:4]) for row in part]
     table = pd.DataFrame({"topic": np.arange(len(beta)) + 1, "mass": part.sum(1), "words": words})

@@ -6,7 +6,7 @@ from pydantic import field_validator, model_validator
 
 from topicgrid.corpus.stop_lists import LIST_NAMES
 from topicgrid.errors import suggest
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, Share, setting
+from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, Share, UserPath, setting
 
 Measure = Literal["npmi", "pmi", "t_score", "g2", "c_value", "count"]
 Metric = Literal["tf_idf", "tf", "idf", "count", "corpus_count", "n_documents"]
@@ -39,12 +39,14 @@ class PhraseSettings(JoinSettings):
     max_share_nested: Share = setting(
         1.0, "Skip a candidate if more of its occurrences lie inside longer ones."
     )
-    files: OneOrMore[str] = setting(
+    files: OneOrMore[UserPath] = setting(
         list, "MALLET replacement files: a phrase a line, optionally a tab and its replacement."
     )
-    deletion_files: OneOrMore[str] = setting(list, "Files of phrases to delete from the texts.")
+    deletion_files: OneOrMore[UserPath] = setting(
+        list, "Files of phrases to delete from the texts."
+    )
     veto: OneOrMore[str] = setting(list, "Phrases that are never joined.")
-    veto_files: OneOrMore[str] = setting(list, "Files of such phrases.")
+    veto_files: OneOrMore[UserPath] = setting(list, "Files of such phrases.")
 
     @model_validator(mode="after")
     def _files_alone_find_nothing(self) -> Self:
@@ -66,7 +68,7 @@ class QuantileSettings(Settings):
 class VocabularySettings(JoinSettings):
     """What is counted, and which counts are kept. Filters run in the order listed."""
 
-    stop_words: OneOrMore[str] = setting(
+    stop_words: OneOrMore[UserPath] = setting(
         lambda: ["auto"],
         "`auto` (each text's own language), `none`, `tidytext`, language codes, or files.",
     )

@@ -4,20 +4,26 @@ import glob
 import os
 import re
 import unicodedata
+from collections.abc import Container
+from functools import cache
 from pathlib import Path
 
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.errors import StudyError
+from topicgrid.paths import RECORDS
 
 _LITTER = re.compile(
     r"(?is)\..*|~\$.*|.*~|~.*\.tmp|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|_SUCCESS"
 )
+_OF_A_PROJECT = frozenset(
+    "config notebooks profiles workflow README.md CHANGELOG.md constraints.txt report.html".split()
+)
 
 
-def corpus_files(settings: CorpusSettings) -> list[str]:
-    """Every file that the texts depend on, in a fixed order. The metadata table comes last."""
-    _, files = text_files(settings)
-    return [str(file) for file in (*files, metadata_file(settings)) if file]
+def corpus_files(settings: CorpusSettings, texts: list[Path] | None = None) -> list[str]:
+    """Every file that the texts depend on, in a fixed order: `text_files`, then the metadata."""
+    files = text_files(settings)[1] if texts is None else texts
+    return [file.as_posix() for file in (*files, metadata_file(settings)) if file]
 
 
 def metadata_file(settings: CorpusSettings) -> Path | None:
@@ -43,6 +49,7 @@ def text_files(settings: CorpusSettings) -> tuple[Path | None, list[Path]]:
         matches = [root / name for name in glob.glob(pattern, root_dir=root, recursive=True)]
         matches = [m for m in matches if not any(map(_LITTER.fullmatch, m.relative_to(root).parts))]
     files = {file for match in matches for file in _files_under(match)}
+    files = _without_projects(files, root)
     if metadata := metadata_file(settings):
         files = {f for f in files if f.name != metadata.name or not f.samefile(metadata)}
     if not files:
@@ -57,6 +64,25 @@ def relative_name(file: Path, root: Path | None) -> str:
     """A file's name within the corpus, spelt alike on every system."""
     name = file.relative_to(root).as_posix() if root else file.name
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def _without_projects(files: set[Path], root: Path) -> set[Path]:
+    """Less the results, environments and a project's own files that `**/*.txt` would take in."""
+
+    @cache
+    def skipped(folder: Path) -> Container[str] | None:
+        """The names to skip in a folder, or None for all."""
+        if folder != root:
+            above = skipped(folder.parent)
+            marks = (
+                os.path.exists(folder / mark) for mark in (RECORDS, "pyvenv.cfg", "conda-meta")
+            )
+            if above is None or folder.name in above or any(marks):
+                return None
+        is_project = os.path.exists(folder / "Snakefile") and os.path.isdir(folder / "config")
+        return _OF_A_PROJECT if is_project else ()
+
+    return {f for f in files if (names := skipped(f.parent)) is not None and f.name not in names}
 
 
 def _files_under(path: Path, above: frozenset[str] = frozenset()) -> list[Path]:

@@ -16,7 +16,8 @@ import pyarrow.parquet as pq
 
 from topicgrid.corpus.decoding import read_utf8
 from topicgrid.corpus.readers.cells import as_cells, check_shape, column_name, names_column
-from topicgrid.corpus.readers.limits import FILE_BYTES, check_size, opening
+from topicgrid.corpus.readers.limits import opening
+from topicgrid.corpus.readers.parquet_size import check_parquet_size
 from topicgrid.errors import StudyError
 
 _DECODER = json.JSONDecoder(strict=False)  # People type line breaks inside strings.
@@ -43,8 +44,7 @@ def read_parquet(path: Path, wanted: str | None) -> pd.DataFrame:
     with opening(path, "Parquet"), pq.ParquetFile(path) as file:
         about = file.metadata
         check_shape(path, about.num_rows, about.num_columns)
-        size = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
-        check_size(path, size, FILE_BYTES, "bytes unpacked")
+        check_parquet_size(path)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         table = file.read(names)
         return as_cells(_spell_table(table, wanted), f"{path}, row", np.arange(len(table)) + 1)

@@ -12,6 +12,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from topicgrid.corpus.readers.cells import HEAD_ROWS, find_header, names_column, under_header
 from topicgrid.corpus.readers.limits import (
     CELLS,
+    FILE_BYTES,
     UNPACKED_WORKBOOK_BYTES,
     check_size,
     check_unpacked,
@@ -27,6 +28,7 @@ def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataF
         if zipfile.is_zipfile(path):
             check_unpacked(path, UNPACKED_WORKBOOK_BYTES)
             _check_ranges(path)
+            _check_shared_strings(path)
         first = None
         with CalamineWorkbook.from_path(path) as book:
             for name in _sheets(book, path, sheet):
@@ -62,6 +64,9 @@ def _rows(book: CalamineWorkbook, name: str, can_merge: bool) -> list[list]:
 
 
 def _cells(path: Path, sheet: str, rows: list[list], top: int) -> pd.DataFrame:
+    # A merged cell is stored once, and laid out for each of its rows.
+    size = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+    check_size(path, size, FILE_BYTES, "characters unpacked")
     columns = [pa.array(map(spell, column), pa.large_string()) for column in zip(*rows[top:])]
     return under_header(columns, f"{path}, sheet {sheet!r}, row", np.arange(top, len(rows)) + 1)
 
@@ -77,3 +82,16 @@ def _check_ranges(path: Path) -> None:
             if corner:
                 width = sum((c - 64) * 26**n for n, c in enumerate(reversed(corner[1])))
                 check_size(path, width * int(corner[2]), CELLS, "cells in a sheet's used range")
+
+
+def _check_shared_strings(path: Path) -> None:
+    """Excel stores a text once, and it is laid out for every cell that holds it."""
+    with zipfile.ZipFile(path) as archive:
+        if "xl/sharedStrings.xml" not in archive.namelist():
+            return
+        starts = [m.start() for m in re.finditer(rb"<si\b", archive.read("xl/sharedStrings.xml"))]
+        lengths = np.diff([*starts, archive.getinfo("xl/sharedStrings.xml").file_size])
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                used = np.array(re.findall(rb't="s"[^>]*><v>(\d+)<', archive.read(name)), np.int64)
+                check_size(path, int(lengths[used].sum()), FILE_BYTES, "bytes unpacked")

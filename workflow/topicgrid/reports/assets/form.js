@@ -1,44 +1,74 @@
 "use strict";
 
 const form = document.querySelector("form");
-const questions = [...form.querySelectorAll("fieldset")];
+const parts = [...form.querySelectorAll("section")];
 const message = document.getElementById("message");
 const { version, study, key, rater } = form.dataset;
 // Local files may all share one storage.
 const slot = `topicgrid ${key} ${rater}`;
+// The chosen option by item, and under `closed` the number of parts that are finished.
+let state = {};
+let isRemembered = true;
 
+const closed = () => state.closed ?? 0;
 const answers = () =>
   Object.fromEntries([...new FormData(form)].map(([item, choice]) => [item, Number(choice)]));
-const unanswered = () => questions.filter((question) => !question.querySelector(":checked"));
+const questions = (within) => [...(within?.querySelectorAll("fieldset") ?? [])];
+const unanswered = (within) => questions(within).filter((one) => !one.querySelector(":checked"));
 
-function showProgress() {
-  const done = questions.length - unanswered().length;
+function show() {
+  for (const input of form.querySelectorAll("input")) {
+    input.checked = state[input.name] === input.value;
+  }
+  parts.forEach((part, number) => (part.hidden = number !== closed()));
+  const part = parts[closed()];
+  const total = questions(form).length;
+  const done = total - unanswered(form).length;
   form.querySelector("progress").value = done;
-  document.getElementById("count").textContent = `${done} of ${questions.length} answered`;
-  document.getElementById("next").disabled = done === questions.length;
+  document.getElementById("count").textContent = `${done} of ${total} answered`;
+  document.getElementById("part").textContent = part ? `Part ${closed() + 1} of ${parts.length}` : "";
+  document.getElementById("next").disabled = !unanswered(part).length;
+  document.getElementById("close").disabled = !part;
+  document.getElementById("end").hidden = Boolean(part);
 }
 
 // `changes` go on top of what is stored, so that a second tab loses none of the first one's answers.
-function synchronise(changes = {}) {
+// They are of part number `part`, and count only while that is still open.
+function synchronise(changes = {}, part = closed()) {
   try {
-    const stored = { ...JSON.parse(localStorage.getItem(slot)), ...changes };
-    localStorage.setItem(slot, JSON.stringify(stored));
-    for (const input of form.querySelectorAll("input")) {
-      if (stored[input.name] === input.value) input.checked = true;
-    }
-    message.textContent = "";
+    if (isRemembered) state = { ...state, ...JSON.parse(localStorage.getItem(slot)) };
   } catch {
-    message.textContent = "This browser cannot remember your answers. Save before you close it.";
+    isRemembered = false;
   }
-  showProgress();
+  if (part === closed()) Object.assign(state, changes);
+  try {
+    if (isRemembered) localStorage.setItem(slot, JSON.stringify(state));
+  } catch {
+    isRemembered = false;
+  }
+  message.textContent = isRemembered
+    ? ""
+    : "This browser cannot remember your answers. Save before you close it.";
+  show();
 }
 
-form.addEventListener("change", ({ target }) => synchronise({ [target.name]: target.value }));
+form.addEventListener("change", ({ target }) =>
+  synchronise({ [target.name]: target.value }, parts.indexOf(target.closest("section"))),
+);
 form.addEventListener("submit", (event) => event.preventDefault());
 window.addEventListener("storage", (event) => event.key === slot && synchronise());
 
+document.getElementById("close").addEventListener("click", () => {
+  const part = closed();
+  const left = unanswered(parts[part]).length;
+  const warning = left ? `Still unanswered in this part: ${left}. ` : "";
+  if (!confirm(`${warning}You cannot come back to this part. Finish it?`)) return;
+  synchronise({ closed: part + 1 }, part);
+  form.scrollIntoView();
+});
+
 document.getElementById("next").addEventListener("click", () => {
-  const [question] = unanswered();
+  const [question] = unanswered(parts[closed()]);
   question.scrollIntoView();
   question.querySelector("input").focus({ preventScroll: true });
 });
@@ -51,7 +81,7 @@ document.getElementById("save").addEventListener("click", () => {
   link.href = URL.createObjectURL(file);
   link.download = `${rater}_${key}.json`;
   link.click();
-  const left = unanswered().length;
+  const left = unanswered(form).length;
   message.textContent =
     `Look for ${link.download} in your downloads.` + (left ? ` Still unanswered: ${left}.` : "");
 });

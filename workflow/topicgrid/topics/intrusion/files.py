@@ -1,15 +1,15 @@
 """The files that raters send back. The workflow lists them on every run, so this stays light."""
 
 import re
-from hashlib import sha256
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt
 
 from topicgrid.errors import StudyError
 from topicgrid.storage import check_version, read_json
-from topicgrid.topics.intrusion.keys import FORMAT_VERSION, KEYS
+from topicgrid.topics.intrusion.keys import FORMAT_VERSION, KEYS, key_path, read_key
 
 # Mail programs may add a suffix of their own.
 _SAVED_NAME = re.compile(r"[^.].*\.json(\.txt)?", re.IGNORECASE)
@@ -36,7 +36,7 @@ def read_saved_form(path: str | Path) -> SavedForm:
         return SavedForm.model_validate(content)
     except StudyError:
         raise
-    except ValueError:
+    except (ValueError, RecursionError):
         raise StudyError(
             f"{path} is damaged, or is not a file that an intrusion form saved. Ask the rater to "
             "save it again, or move it out of this folder."
@@ -60,6 +60,20 @@ def files_by_study(folder: str | Path, study: str) -> dict[str, list[str]]:
     return found
 
 
-def digests(paths: list[str]) -> dict[str, str]:
-    """Of the files' contents. A file that is replaced may keep an old date."""
-    return {path: sha256(Path(path).read_bytes()).hexdigest() for path in paths}
+def keys_of(paths: list[str], folder: str) -> list[str]:
+    """Where the keys to these raters' files belong. Scoring reports what is damaged or lost."""
+    names = set()
+    for path in paths:
+        with suppress(StudyError):
+            names.add(read_saved_form(path).key)
+    return [key_path(folder, name).as_posix() for name in sorted(names)]
+
+
+def tested_models(keys: list[str]) -> list[dict[str, Any]]:
+    """The `vocabulary`, `model` and `k` of the keys that can be read, each once."""
+    models = []
+    for path in keys:
+        with suppress(StudyError, OSError):
+            if (model := read_key(path)["model"]) not in models:
+                models.append(model)
+    return models

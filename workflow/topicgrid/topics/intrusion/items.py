@@ -35,7 +35,7 @@ def draw_items(
     answer is not made.
     """
     rng = np.random.default_rng(seed)
-    top = [words[row[words] > 0] for row, words in zip(beta, top_indices(beta, 20))]
+    top = _top_words(beta)
     tests = {
         "word": _word_items(beta, top, rng),
         "word_set": _word_set_items(beta, top, rng),
@@ -53,6 +53,33 @@ def draw_items(
             item |= {"options": [options[i] for i in order], "intruder": int(order.argmax())}
             items.append({"test": test, "topic": options[0]["topic"], **item})
     return items
+
+
+def are_items_of(
+    items: Sequence[Item],
+    beta: np.ndarray,
+    theta: np.ndarray,
+    tokens: Sequence[str],
+    document_ids: Sequence[str],
+) -> bool:
+    """Whether this fit has the words and shares that the items show, whatever their seed."""
+    top = [[tokens[i] for i in words] for words in _top_words(beta)]
+    rows = {name: row for row, name in enumerate(document_ids)}
+
+    def is_true(item: Item, option: Item) -> bool:
+        topic, words = option["topic"] - 1, option["words"]
+        if item["test"] == "topic":
+            row = rows.get(item["document_id"])
+            share = np.nan if row is None else max(theta[row, topic], THETA_FLOOR)
+            return words == top[topic][:8] and abs(share - option["theta"]) < 0.001
+        among = 20 if item["test"] == "word_set" else 5 if option["topic"] == item["topic"] else 10
+        return set(words) <= set(top[topic][:among])
+
+    return all(is_true(item, option) for item in items for option in item["options"])
+
+
+def _top_words(beta: np.ndarray) -> list[np.ndarray]:
+    return [words[row[words] > 0] for row, words in zip(beta, top_indices(beta, 20))]
 
 
 def _word_items(

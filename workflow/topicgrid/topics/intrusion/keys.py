@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from topicgrid.errors import StudyError
-from topicgrid.storage import check_version, read_json, write_json
+from topicgrid.ignoring import ignore_in_git
+from topicgrid.storage import check_version, read_json, replace_json
 
 FORMAT_VERSION = 1
 KEYS = "keys"
@@ -47,13 +47,8 @@ def store_key(key: Key, folder: str | Path) -> Path:
     if path.exists():
         read_key(path)
     else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{uuid4().hex}")
-        try:
-            write_json(key, draft)
-            draft.replace(path)
-        finally:  # A full disk must leave nothing among the user's files.
-            draft.unlink(missing_ok=True)
+        ignore_in_git(folder, [f"/{KEYS}"])  # Keys quote documents.
+        replace_json(key, path)
     return path
 
 

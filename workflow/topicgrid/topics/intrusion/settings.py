@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, setting
+from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, UserPath, setting
 
 # A rater's name becomes a file's name and a wildcard.
 _RATER = r"[^\x00-\x1f/\\:*?\"<>|{},.][^\x00-\x1f/\\:*?\"<>|{},]{0,59}"
@@ -17,7 +17,7 @@ class ValidationSettings(Settings):
     raters: OneOrMore[str] = setting(list, "A form is written for each of these names.")
     items: Count = setting(20, "The most items in each of a form's three tests.", le=1000)
     seed: CountOrZero = setting(1, "Another seed draws other items.")
-    folder: str = setting("data/validation", "Where keys are kept, and raters' files are put.")
+    folder: UserPath = setting("data/validation", "Where keys are kept, and raters' files are put.")
     study: str | None = setting(
         None, "Tells this study's files from others in `folder`. Default: the value of `results`."
     )

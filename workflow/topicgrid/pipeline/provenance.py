@@ -2,25 +2,35 @@
 
 import platform
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from hashlib import file_digest
 from importlib.metadata import distributions
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from topicgrid import __version__
 from topicgrid.code_hash import LIBRARY, code_hash
+from topicgrid.errors import StudyError, some
 from topicgrid.paths import IS_INSTALLED, origin
+from topicgrid.pipeline.receipts import Receipt, Receipts
 
 
-def provenance(settings: dict[str, Any], files: Iterable[str]) -> dict[str, Any]:
+def study_provenance(
+    settings: dict[str, Any], receipts: Receipts, study: Collection[Receipt]
+) -> dict[str, Any]:
+    """With the inputs as the jobs read them, and the `runs` in which they did."""
+    written = {path for receipt in study for path in receipt.outputs}
+    read = sorted({pair for receipt in study for pair in receipt.inputs.items()}, key=itemgetter(0))
+    if changed := [path for path, digest in read if receipts.digest(path) != digest]:
+        raise StudyError(f"{some(changed)} changed during this run. Run again.")
+    record = provenance(settings, {path: digest for path, digest in read if path not in written})
+    return record | {"runs": sorted({receipt.run for receipt in study if receipt.run})}
+
+
+def provenance(settings: dict[str, Any], inputs: Mapping[str, str | None]) -> dict[str, Any]:
     """The resolved settings, the SHA-256 of each input, the package versions and the commits."""
-    hashes = {}
-    for name in files:
-        with open(name, "rb") as file:
-            hashes[name] = file_digest(file, "sha256").hexdigest()
     return {
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
         "topicgrid": __version__,
@@ -32,7 +42,7 @@ def provenance(settings: dict[str, Any], files: Iterable[str]) -> dict[str, Any]
         "packages": dict(
             sorted((found.name, found.version) for found in distributions() if found.name)
         ),
-        "inputs": hashes,
+        "inputs": {path: digest for path, digest in inputs.items() if digest},
         "settings": settings,
     }
 

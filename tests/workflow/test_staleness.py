@@ -1,0 +1,183 @@
+"""What is current is decided by content and settings, and never by dates or by .snakemake/."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+from running import (
+    answer_forms,
+    assert_same_tables,
+    fresh_run,
+    jobs,
+    run,
+    small_corpus,
+    small_study,
+    with_hook,
+    write_study,
+)
+
+STUDY = small_study(
+    corpus={"path": "data/texts.csv", "id": "id", "metadata": "data/people.csv"},
+    vocabularies={"words": {"stop_words": ["en", "config/stop.txt"]}},
+    models={"lda": {"k": 3}},
+    new_documents={"later": {"path": "data/later.csv"}},
+    exports=["csv"],
+)
+TOPICS = "results/topics/words/lda/k3"
+
+
+def start(folder, study):
+    texts = small_corpus(60)
+    write_study(folder, study, texts.drop(columns="region"))
+    texts[["id", "region"]].to_csv(folder / "data/people.csv", index=False)
+    (folder / "data/later.csv").write_text("text\nwheat barley [judge court jury]\n")
+    (folder / "config/stop.txt").write_text("mast\n")
+
+
+def label_a_topic(folder, fit="words/lda/k3"):
+    labels = yaml.safe_load((folder / f"results/topics/{fit}/labels_draft.yaml").read_bytes())
+    labels[fit][1] |= {"label": "Alpha", "theme": "First"}
+    (folder / "config/labels.yaml").write_text(yaml.safe_dump(labels))
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    start(folder := tmp_path_factory.mktemp("first"), STUDY)
+    run(folder)
+    label_a_topic(folder)
+    run(folder)
+    return folder
+
+
+@pytest.fixture
+def folder(first_run, tmp_path):
+    return shutil.copytree(first_run, tmp_path / "study")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "job"),
+    [
+        pytest.param("data/texts.csv", "wheat", "tides", "read_texts", marks=pytest.mark.slow),
+        pytest.param("data/people.csv", "north", "polar", "read_texts", marks=pytest.mark.slow),
+        pytest.param("config/stop.txt", "mast", "tide", "build_vocabulary", marks=pytest.mark.slow),
+        ("config/labels.yaml", "Alpha", "Omega", "report_topics"),
+    ],
+)
+def test_a_file_of_the_same_size_and_an_older_date(folder, tmp_path, name, old, new, job):
+    (folder / name).write_text((folder / name).read_text().replace(old, new))
+    os.utime(folder / name, (1e9, 1e9))
+    assert job in jobs(run(folder))
+    assert_same_tables(folder / "results", fresh_run(folder, tmp_path / "fresh"))
+
+
+def test_a_copy_without_snakemakes_folder_and_with_any_dates(folder):
+    shutil.rmtree(folder / ".snakemake")
+    for number, path in enumerate(sorted(folder.rglob("*"))):
+        os.utime(path, (1e9 + number * 7919 % 200 * 1e7,) * 2)
+    assert "Nothing to be done" in run(folder)
+    write_study(folder, STUDY | {"effects": {"region": {"reference": "south"}}})
+    ran = jobs(run(folder))
+    assert "estimate_effects" in ran and "fit_model" not in ran
+    assert set(pd.read_parquet(folder / TOPICS / "contrasts.parquet")["reference"]) == {"south"}
+
+
+def test_a_pattern_that_touches_only_the_new_documents(folder):
+    methods = folder / "results/reports/topics/words/lda/k3/tables/methods.txt"
+    theta = folder / TOPICS / "new/later/theta.parquet"
+    assert pd.read_parquet(theta)["n_words"].item() == 5
+    write_study(folder, STUDY | {"cleaning": {"patterns": r"\[.*\]"}})
+    run(folder)
+    assert pd.read_parquet(theta)["n_words"].item() == 2
+    assert "boilerplate" in methods.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_provenance_goes_while_the_results_are_of_two_studies(folder):
+    record = folder / "results/provenance.json"
+    first = json.loads(record.read_bytes())
+    run(folder, "results/exports/words/counts.npz")
+    assert json.loads(record.read_bytes()) == first
+    assert "Nothing to be done" in run(folder)
+
+    write_study(folder, STUDY | {"selection": {"n_words": 5}})
+    run(folder, "results/selection/models.parquet")
+    assert not record.exists()
+    run(folder)
+    runs = json.loads(record.read_bytes())["runs"]
+    assert len(runs) == 3 and runs[0] == first["runs"][0]
+    assert all((folder / f"results/runs/{name}.json").exists() for name in runs)
+    # What was asked for by its path stays for as long as it is current.
+    assert (folder / "results/exports/words/counts.npz").exists()
+    (folder / "config/stop.txt").write_text("tide\n")
+    run(folder)
+    assert not (folder / "results/exports/words/counts.npz").exists()
+
+
+@pytest.mark.slow
+def test_an_edited_table_that_jobs_read_is_made_again(folder):
+    path = folder / "results/corpus/heldout.parquet"
+    original = path.read_bytes()
+    pd.read_parquet(path).head(1).to_parquet(path)
+    assert "it was edited" in run(folder)
+    assert path.read_bytes() == original
+
+
+# Notes each file that a job opens. Arrow opens its files without telling Python.
+WATCH = """
+import os, sys
+def note(path):
+    if isinstance(path, str | os.PathLike) and "/scripts/" in sys.argv[0]:
+        job = getattr(sys.modules["__main__"], "snakemake", None)
+        caller = sys._getframe(2).f_code.co_filename
+        if job and "/pipeline/" not in caller:
+            file = os.open(f"opened/{job.params.attempt.job.id}", os.O_CREAT | os.O_APPEND | 1)
+            os.write(file, f"{os.fspath(path)}\\n".encode())
+def watch(event, values):
+    if event == "open" and values[1] == "r":
+        note(values[0])
+sys.addaudithook(watch)
+import pyarrow.parquet as pq
+def watched(function):
+    def call(source, *arguments, **options):
+        note(source)
+        return function(source, *arguments, **options)
+    return call
+for name in ("ParquetFile", "read_table", "read_schema", "read_metadata"):
+    setattr(pq, name, watched(getattr(pq, name)))
+"""
+
+
+@pytest.mark.slow
+def test_rules_declare_every_file_that_they_read(tmp_path):
+    folder = tmp_path / "study"
+    study = STUDY | {
+        "vocabularies": STUDY["vocabularies"] | {"stems": {"normalize": "stem"}},
+        "models": {"stm": {"starts": 2}, "nmf": {"k": 3}},
+        "chosen": {"k": 5},
+        "validation": {"raters": "ann"},
+        "exports": ["excel", "counts"],
+    }
+    start(folder, study)
+    (folder / "opened").mkdir()
+    env = with_hook(tmp_path, WATCH)
+    run(folder, env=env)
+    label_a_topic(folder, "words/stm/k5")
+    answer_forms(folder)
+    run(folder, env=env)
+    rules = set()
+    for path in folder.glob("results/.topicgrid/receipts/*.json"):
+        receipt = json.loads(path.read_bytes())
+        opened = map(Path, (folder / "opened" / path.stem).read_text().splitlines())
+        read = {
+            file.as_posix().replace("results/", "<results>/", 1)
+            for file in opened
+            if file.parts[0] in ("results", "data", "config") and ".topicgrid" not in file.parts
+        }
+        read = {name for name in read if not name.endswith(".gitignore")}
+        assert read - set(receipt["inputs"]) == set(), receipt["rule"]
+        rules |= {receipt["rule"]} if read else set()
+    assert len(rules) == 27

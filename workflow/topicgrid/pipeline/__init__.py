@@ -1,0 +1,1 @@
+"""Running a study's jobs: which are current, and what each may write or remove."""

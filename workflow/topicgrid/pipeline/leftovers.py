@@ -1,0 +1,48 @@
+"""Removing what earlier states of a study left behind."""
+
+from collections.abc import Collection, Iterable
+from os.path import lexists
+from pathlib import Path
+
+from topicgrid.pipeline.claims import revoke_others
+from topicgrid.pipeline.receipts import Receipt, Receipts
+from topicgrid.pipeline.removal import note, remove_empty_folders, remove_unchanged
+from topicgrid.progress import log
+from topicgrid.storage import read_json, replace_json
+
+
+def _kept_file(receipts: Receipts) -> Path:
+    return receipts.records / "kept.json"
+
+
+def keep_only(receipts: Receipts, jobs: Collection[str]) -> None:
+    """Say which jobs' files `remove_leftovers` spares. Only Snakemake's main process knows."""
+    replace_json(sorted(jobs), _kept_file(receipts))
+
+
+def kept_jobs(receipts: Receipts) -> set[str]:
+    """What `keep_only` was last told."""
+    path = _kept_file(receipts)
+    return set(read_json(path)) if path.exists() else set()
+
+
+def remove_leftovers(receipts: Receipts, study: Iterable[Receipt]) -> None:
+    """Remove the unchanged files of every job that is not kept."""
+    for receipt in study:
+        if receipt.by_request:  # It now comes and goes with the study.
+            receipts.add(receipt._replace(by_request=False))
+    kept = kept_jobs(receipts)
+    revoke_others(receipts, kept)
+    in_use = {path for receipt in receipts if receipt.id in kept for path in receipt.outputs}
+    for receipt in receipts:
+        if receipt.id in kept:
+            continue
+        files = {path: digest for path, digest in receipt.outputs.items() if path not in in_use}
+        lines = remove_unchanged(receipts, files, "it is no result of the study as it is now")
+        edited = [
+            f"Left {path}, which is out of date: it was edited." for path in files if lexists(path)
+        ]
+        for line in lines + note(receipts, edited):
+            log.info(line)
+        receipts.forget(receipt.id)
+        remove_empty_folders(receipts, files)

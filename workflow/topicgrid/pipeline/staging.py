@@ -1,0 +1,94 @@
+"""A job writes in a folder of its own. Its files take their places only when all are whole."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from topicgrid.errors import StudyError, some
+from topicgrid.pipeline.claims import new_workspace, read_claim
+from topicgrid.pipeline.receipts import INDEX, Job, Receipt, Receipts
+from topicgrid.pipeline.removal import note, remove_empty_folders, remove_unchanged, set_aside
+from topicgrid.progress import log
+
+
+class Attempt(NamedTuple):
+    """What a script is told of its job."""
+
+    job: Job
+    results: str
+    run: str | None
+
+    def claim(self) -> dict[str, Any]:
+        """A job that has lost it ends here. An error would have a cluster's Snakemake remove the
+        later run's outputs."""
+        if not (claim := read_claim(Receipts(self.results), self.job.id, self.run)):
+            log.warning(f"A later run has taken {self.job.rule} over. This job changes nothing.")
+            raise SystemExit(0)
+        return claim
+
+
+@contextmanager
+def staged(attempt: Attempt) -> Iterator[Path]:
+    """Gives a folder that stands for the results folder while the job runs."""
+    job, receipts = attempt.job, Receipts(attempt.results)
+    inputs = {path: receipts.digest(path) for path in job.inputs}
+    receipts.save_digests()
+    attempt.claim()
+    earlier = _withdraw(receipts, attempt)
+    workspace = new_workspace(receipts, job.id)
+    try:
+        try:
+            yield workspace
+        finally:  # The restart clears the workspace away, which may be why this job failed.
+            attempt.claim()
+        if changed := [path for path in inputs if receipts.digest(path) != inputs[path]]:
+            raise StudyError(f"{some(changed)} changed while it was being read. Run again.")
+        _publish(receipts, attempt, inputs, workspace)
+        remove_empty_folders(receipts, earlier)
+    finally:
+        receipts.save_digests()
+        shutil.rmtree(workspace, ignore_errors=True)
+        with suppress(OSError):
+            workspace.parent.rmdir()
+
+
+def _withdraw(receipts: Receipts, attempt: Attempt) -> list[str]:
+    """Remove the job's earlier files, so that none stands as current if it fails."""
+    job = attempt.job
+    index, reason = receipts.get(INDEX), "its job runs again"
+    record = f"{attempt.results}/provenance.json"
+    if index and Path(record).exists() and job.id in receipts.behind(index.inputs):
+        remove_unchanged(receipts, {record: index.outputs[record]}, "the results are changing")
+    if not (earlier := receipts.get(job.id)):
+        return []
+    # Snakemake has removed these just now, after any that was edited had been renamed.
+    note(receipts, [f"Replacing {path}: {reason}." for path in job.outputs])
+    remove_unchanged(receipts, earlier.outputs, reason)
+    receipts.forget(job.id)
+    return list(earlier.outputs)
+
+
+def _publish(
+    receipts: Receipts, attempt: Attempt, inputs: dict[str, str | None], workspace: Path
+) -> None:
+    job = attempt.job
+    written = {
+        f"{attempt.results}/{file.relative_to(workspace).as_posix()}": file
+        for file in sorted(workspace.rglob("*"))
+        if file.is_file()
+    }
+    digests: dict[str, str | None] = {}
+    for path, file in written.items():
+        with open(file, "rb") as content:
+            digests[path] = file_digest(content, "sha256").hexdigest()
+    claim = attempt.claim()
+    for line in set_aside(receipts, written, claim["run"]):
+        log.warning(line)
+    # The receipt comes first, so that no kill leaves a file of ours that we would not know.
+    receipts.add(Receipt(job.rule, job.wildcards, job.recipe, inputs, digests, **claim))
+    for path in sorted(written, key=job.outputs.__contains__):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(written[path], path)

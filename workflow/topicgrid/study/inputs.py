@@ -1,0 +1,59 @@
+"""The user's files that a study reads."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from topicgrid.corpus.readers.files import corpus_files, text_files
+from topicgrid.corpus.readers.settings import CorpusSettings
+from topicgrid.errors import StudyError
+from topicgrid.study.config import Study
+
+
+class Inputs(NamedTuple):
+    """`new` is by the names in `new_documents`. `labels` is empty until that file is written."""
+
+    corpus: list[str]
+    new: dict[str, list[str]]
+    lists: list[str]
+    labels: list[str]
+
+    @property
+    def all(self) -> list[str]:
+        new = (file for files in self.new.values() for file in files)
+        return [*self.corpus, *self.lists, *self.labels, *new]
+
+
+def input_files(study: Study) -> Inputs:
+    """Refuses a folder or glob of texts that takes in other files of the study."""
+    lists = [file for vocabulary in study.vocabularies.values() for file in vocabulary.files]
+    others = {study.results: "results", study.labels: "labels"} | dict.fromkeys(
+        lists, "vocabularies"
+    )
+    if study.validation.raters:
+        others[study.validation.folder] = "validation.folder"
+
+    def listed(key: str, settings: CorpusSettings) -> list[str]:
+        root, files = text_files(settings)
+        for other, other_key in others.items() if root else ():
+            _check_apart(root or Path(), files, Path(other), key, other_key)
+        return corpus_files(settings, files)
+
+    return Inputs(
+        listed("corpus", study.corpus),
+        {name: listed(f"new_documents.{name}", new) for name, new in study.new_documents.items()},
+        lists,
+        [study.labels] if Path(study.labels).exists() else [],
+    )
+
+
+def _check_apart(root: Path, files: list[Path], other: Path, key: str, other_key: str) -> None:
+    # Texts may lie in a shared folder that also holds the results, if the path leads into it.
+    if root.resolve() not in other.resolve().parents:
+        return
+    inner = (root / other.resolve().relative_to(root.resolve())).parts
+    for file in files:
+        if file.parts[: len(inner)] == inner:
+            raise StudyError(
+                f"{key}.path: it takes in {file}, which belongs to `{other_key}`. Put the texts in "
+                "a folder of their own, such as data/texts."
+            )

@@ -1,0 +1,103 @@
+"""The label file that a run offers. It replaces the user's, so it holds all that theirs does."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+
+import yaml
+
+from topicgrid.topics.labels import FORMAT_VERSION, Label, Labels, Match, match_labels
+
+# With fewer of its words, the closest topic is more likely another subject.
+_WORTH_PROPOSING = 0.5
+_REMARK = "# topicgrid: "
+_FIRST_LINE = "# Copy this file to "
+_OPENING = """\
+#   label  the topic's name
+#   theme  topics with the same theme are also reported together
+#   hide   true for a junk topic
+# Leave `words` as they are. They tie each entry to its topic, in case the model is refitted.
+# It holds every entry of your label file as it was at the last run, those of other models too.
+""".splitlines()
+
+
+def is_our_comment(comment: str) -> bool:
+    """Whether a draft came with it, so that the next draft need not keep it."""
+    return comment in _OPENING or comment.startswith((_REMARK, _FIRST_LINE))
+
+
+def draft_labels(labels: Labels, model: str, words: Mapping[int, Sequence[str]], path: str) -> str:
+    """`labels` with an entry for each topic of `model`, which has these leading `words`.
+
+    A label that no longer holds is proposed for its closest topic, or else marked as unplaced.
+    """
+    own, remarks = _revise(labels, model, words)
+    lines = [f"{_FIRST_LINE}{path}, and fill in what you need:", *_OPENING, *labels.comments]
+    lines.append(f"format_version: {FORMAT_VERSION}")
+    for name, entries in ({model: own} | labels | {model: own}).items():
+        lines.append(f"{_quoted(name)}:" + " {}" * (not entries))
+        for topic, label in entries.items():
+            lines += _entry(topic, label, remarks.get(topic) if name == model else None)
+    return "\n".join(lines) + "\n"
+
+
+def _revise(
+    labels: Labels, model: str, words: Mapping[int, Sequence[str]]
+) -> tuple[dict[int | str, Label], dict[int | str, str]]:
+    """The model's entries, and a remark on each that has moved."""
+    matches = [
+        match
+        for match in match_labels(labels, model, words)
+        if match.label.says_anything or (match.label.comments and match.model == model)
+    ]
+    taken: dict[int | str, Label] = {m.topic: m.label for m in matches if m.holds}
+    remarks: dict[int | str, str] = {}
+    left = []
+    for match in sorted((m for m in matches if not m.holds), key=lambda m: -m.overlap):
+        if match.closest and match.closest not in taken and match.overlap >= _WORTH_PROPOSING:
+            taken[match.closest] = match.label
+            remarks[match.closest] = (
+                f"proposed from {match.origin}, with {match.overlap:.0%} of its words. Check it."
+            )
+        else:
+            left.append(match)
+    entries: dict[int | str, Label] = {
+        topic: taken.get(topic, Label()).model_copy(update={"words": ", ".join(leading)})
+        for topic, leading in words.items()
+    }
+    # Another model keeps its own entries, but a theme that came over in part must show its gaps.
+    themes = {label.theme for label in taken.values() if label.theme}
+    for match in left:
+        is_gap = match.label.theme in themes and not _is_repeat(match, taken)
+        if match.model == model or is_gap:
+            key = next(key for n in count(1) if (key := f"unplaced {n}") not in entries)
+            entries[key], remarks[key] = match.label, _why_unplaced(match, match.closest in taken)
+    return entries, remarks
+
+
+def _is_repeat(match: Match, taken: Mapping[int | str, Label]) -> bool:
+    """Whether its topic already has the same theme, from the same subject in another model."""
+    there = taken.get(match.closest or 0, Label())
+    return match.overlap >= _WORTH_PROPOSING and there.theme == match.label.theme
+
+
+def _why_unplaced(match: Match, is_taken: bool) -> str:
+    cause = "No topic has any of its words."
+    if match.closest:
+        cause = f"The closest is topic {match.closest}, with {match.overlap:.0%} of its words"
+        cause += ", and that has another entry." if is_taken else "."
+    return f"not applied. {cause} Give its label and theme to a topic, or not, then delete it."
+
+
+def _entry(topic: int | str, label: Label, remark: str | None) -> Iterator[str]:
+    yield f"  {topic}:"
+    if remark:
+        yield f"    {_REMARK}{remark}"
+    yield from (f"    {comment}" for comment in label.comments)
+    yield f"    words: {_quoted(label.words)}"
+    yield f"    label: {_quoted(label.label or '')}"
+    yield f"    theme: {_quoted(label.theme or '')}"
+    yield f"    hide: {str(label.hide).lower()}"
+
+
+def _quoted(text: str) -> str:
+    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=10**9).rstrip("\n")
