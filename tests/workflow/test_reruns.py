@@ -119,7 +119,8 @@ def test_a_vocabulary_taken_out_leaves_no_trace(folder, rerun, gone, left):
 
 def test_a_new_effect_refits_nothing(folder, rerun):
     ran = rerun(effects={"region": {}, "trend": {"formula": "~ year"}})
-    assert ran == named("check_effects describe_topics estimate_effects check_robustness", EXPORTS)
+    shown = "report_corpus report_vocabularies describe_topics"  # They show the new column.
+    assert ran == named("check_effects estimate_effects check_robustness", shown, EXPORTS)
     effects = pd.read_csv(folder / "results/exports/plain/stm/k3/effects.csv")
     assert set(effects["effect"]) == {"region", "trend"}
 
@@ -148,12 +149,20 @@ def test_a_changed_list_redoes_its_own_vocabulary(folder, rerun, file, line, oth
     assert untouched.stat().st_mtime_ns == before
 
 
-# The edit changes no number, so Snakemake finds the choice as it was and goes no further.
+# The edit changes no number, so only what uses the module itself runs after the choice.
 @pytest.mark.parametrize(
     ("module", "expected"),
     [
-        ("selection/residuals.py", named("score_models " * 2, "choose_models")),
-        ("models/stm_em.py", named("find_anchors fit_model score_models " * 2, "choose_models")),
+        ("selection/residuals.py", named("score_models " * 2, "choose_models write_index")),
+        (
+            "models/stm_em.py",
+            named(
+                "find_anchors fit_model score_models " * 2,
+                "choose_models check_robustness",
+                READING,
+                EXPORTS,
+            ),
+        ),
         ("models/nmf.py", []),
     ],
 )
@@ -165,3 +174,18 @@ def test_a_changed_module_redoes_the_jobs_that_import_it(options, rerun, module,
         assert rerun() == expected
     finally:
         path.write_text(original, encoding="utf-8")
+
+
+def test_a_module_that_a_notebook_imports_under_another_name(folder, options, rerun):
+    module = options["project"] / "workflow/topicgrid/plots/greeting.py"
+    module.write_text("TEXT = 'Good morning'\n")
+    (folder / "notebooks").mkdir()
+    (folder / "notebooks/corpus.py").write_text(
+        '# %% tags=["parameters"]\nresults = ""\nfolder = ""\n'
+        "# %%\nimport topicgrid.plots.greeting as greeting\nprint(greeting.TEXT)\n"
+    )
+    assert rerun() == ["report_corpus", "write_index"]
+    module.write_text("TEXT = 'Good night'\n")
+    shutil.rmtree(folder / ".snakemake")
+    assert rerun() == ["report_corpus", "write_index"]
+    assert b"Good night" in (folder / "results/reports/corpus/index.html").read_bytes()

@@ -133,7 +133,7 @@ def note(path):
     if isinstance(path, str | os.PathLike) and "/scripts/" in sys.argv[0]:
         job = getattr(sys.modules["__main__"], "snakemake", None)
         caller = sys._getframe(2).f_code.co_filename
-        if job and "/pipeline/" not in caller:
+        if job and "/pipeline/" not in caller and not os.path.isabs(path):
             file = os.open(f"opened/{job.params.attempt.job.id}", os.O_CREAT | os.O_APPEND | 1)
             os.write(file, f"{os.fspath(path)}\\n".encode())
 def watch(event, values):

@@ -112,12 +112,17 @@ def tables(folder, names):
     return {name: f"{folder}/{name}.parquet" for name in names.split()}
 
 
+def decided(name, path):
+    """What a checkpoint wrote. Snakemake need not follow one that is current: it would not know
+    the later jobs at first, and take the old choice of models for granted."""
+    if not TRACKER.is_current(name):
+        getattr(checkpoints, name).get()
+    return read_json(path)
+
+
 @cache
 def default_ks():
-    """Not by the checkpoint while its file is current. Snakemake would then not know the fits at
-    first, and take the old choice of models for granted."""
-    is_known = TRACKER.is_current("scale_grid")
-    return read_json(DEFAULT_KS if is_known else checkpoints.scale_grid.get().output.ks)
+    return decided("scale_grid", DEFAULT_KS)
 
 
 def ks(model):
@@ -154,7 +159,7 @@ def shared_file(name, models):
 
 def for_chosen(*patterns):
     def find(_):
-        chosen = read_json(checkpoints.choose_models.get().output.chosen)
+        chosen = decided("choose_models", f"{SELECTION}/chosen.json")
         return [pattern.format(**model) for model in chosen for pattern in patterns]
 
     return find

@@ -102,6 +102,7 @@ rule write_index:
         rules.report_corpus.output.page,
         rules.report_vocabularies.output.page,
         rules.report_selection.output.page,
+        rules.check_effects.output,  # Named here, so that it runs before the fits.
         for_chosen(rules.report_topics.output.page),
         files=for_chosen(*wanted_files()),
         validation=validation_targets,
