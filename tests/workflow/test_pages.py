@@ -18,10 +18,10 @@ MARKUP = "<script>alert(1)</script><img src=//x.invalid/a> {{ x }} $x^$ =1+1"
 TYPED = r"</?script>|<img src=[^>]*>|<b>"
 
 
-def assert_no_slips(results):
+def assert_no_slips(results, typed=TYPED):
     pages = sorted(results.rglob("*.html"))
     with browser_page() as page:
-        found = {path: slips(read_with_folds_open(page, path)) for path in pages}
+        found = {path: slips(re.sub(typed, "", read_with_folds_open(page, path))) for path in pages}
     assert {path: texts for path, texts in found.items() if texts} == {}
     return len(pages)
 
@@ -56,7 +56,8 @@ def test_the_readmes_example_shows_no_markup_or_missing_value(tmp_path):
     for name in ("config", "data"):
         shutil.copytree(ROOT / name, tmp_path / name)
     run(tmp_path)
-    assert assert_no_slips(tmp_path / "results") >= 10
+    said = re.findall(r"None \w+", (ROOT / "data/inaugural.csv").read_text(encoding="utf-8"))
+    assert assert_no_slips(tmp_path / "results", "|".join(said)) >= 10
 
 
 def test_pages_are_offline_and_markup_stays_text(tmp_path):

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import yaml
+from inaugural import ROOT
 from running import (
     answer_forms,
     assert_same_tables,
@@ -180,4 +182,5 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
         read = {name for name in read if not name.endswith(".gitignore")}
         assert read - set(receipt["inputs"]) == set(), receipt["rule"]
         rules |= {receipt["rule"]} if read else set()
-    assert len(rules) == 27
+    text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    assert rules == set(re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE))

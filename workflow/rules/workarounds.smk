@@ -9,7 +9,7 @@ from snakemake.script import PythonScript
 
 
 # It looks for half-written files only before it follows checkpoints, and would keep those of a
-# killed fit, export or report as results.
+# killed job of a study's own rule as results.
 async def check_incomplete_again(dag, postprocess=DAG.postprocess_after_update):
     await dag.check_incomplete()
     await postprocess(dag)
