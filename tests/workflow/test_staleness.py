@@ -18,6 +18,7 @@ from running import (
     run,
     small_corpus,
     small_study,
+    tables_of,
     with_hook,
     write_study,
 )
@@ -120,6 +121,22 @@ def test_provenance_goes_while_the_results_are_of_two_studies(folder):
 
 
 @pytest.mark.slow
+def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
+    folder = tmp_path / "study"
+    write_study(folder, small_study(models={"lda": {}}), small_corpus(60))
+    (folder / "Snakefile").write_text(
+        f'include: "{ROOT}/Snakefile"\n\nrule fetch:\n    input: "raw.csv"\n'
+        '    output: "data/texts.csv"\n    shell: "cp {input} {output}"\n\n'
+        'workflow.default_target = "all"\n'
+    )
+    for seed in (1, 2):
+        small_corpus(60, seed).to_csv(folder / "raw.csv", index=False)
+        assert "fetch" in jobs(run(folder, project=folder))
+    ours, theirs = tables_of(folder / "results"), tables_of(fresh_run(folder, tmp_path / "fresh"))
+    assert [name for name in theirs if ours.get(name) != theirs[name]] == []
+
+
+@pytest.mark.slow
 def test_an_edited_table_that_jobs_read_is_made_again(folder):
     path = folder / "results/corpus/heldout.parquet"
     original = path.read_bytes()
@@ -131,9 +148,11 @@ def test_an_edited_table_that_jobs_read_is_made_again(folder):
 # Notes each file that a job opens. Arrow opens its files without telling Python.
 WATCH = """
 import os, sys
+jobs = []
 def note(path):
     if isinstance(path, str | os.PathLike) and "/scripts/" in sys.argv[0]:
-        job = getattr(sys.modules["__main__"], "snakemake", None)
+        jobs.append(getattr(sys.modules["__main__"], "snakemake", None))  # A notebook hides it.
+        job = next(filter(None, jobs), None)
         caller = sys._getframe(2).f_code.co_filename
         if job and "/pipeline/" not in caller and not os.path.isabs(path):
             file = os.open(f"opened/{job.params.attempt.job.id}", os.O_CREAT | os.O_APPEND | 1)

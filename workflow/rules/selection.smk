@@ -26,6 +26,7 @@ checkpoint choose_models:
         models=expand(rules.score_models.output.models, vocabulary=STUDY.vocabularies),
         topics=expand(rules.score_models.output.topics, vocabulary=STUDY.vocabularies),
         flows=expand(rules.score_models.output.flows, vocabulary=STUDY.vocabularies),
+        ks=[] if all(model.k for model in STUDY.models.values()) else DEFAULT_KS,
         ticket=ticket("choose_models"),
     output:
         **tables(SELECTION, "models topics flows"),
@@ -38,7 +39,6 @@ checkpoint choose_models:
         **needs("choose_models"),
     params:
         chosen=[chosen.model_dump() for chosen in STUDY.chosen],
-        also_reads=[] if all(m.k for m in STUDY.models.values()) else [DEFAULT_KS],
         attempt=attempt("choose_models"),
     script:
         "../scripts/choose_models.py"

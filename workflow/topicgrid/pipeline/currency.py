@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from topicgrid.pipeline.receipts import Receipt, Receipts
@@ -12,6 +13,7 @@ from topicgrid.pipeline.receipts import Receipt, Receipts
 # Later jobs read these, so an edited one is made again at once. An edited export, draft or page
 # stays until its job has another reason to run.
 _READ_BY_JOBS = (".parquet", ".json")
+MOST_WATCHED = 1000  # Snakemake slows on more inputs than these.
 _TWO_SECONDS = 2 * 10**9  # The coarsest step in which file systems count time.
 
 
@@ -45,7 +47,8 @@ class Currency:
             behind = {path: writers()[path] for path in receipt.inputs if path in writers()}
             if not (all(map(check, behind.values())) and self._same_files(receipt)):
                 return False
-            self._order_dates(receipt, list(behind))
+            read = (path for path, digest in receipt.inputs.items() if digest)
+            self._order_dates(receipt, [*behind, *islice(read, MOST_WATCHED)])
             self._current.add(name)
             return True
 
@@ -67,9 +70,10 @@ class Currency:
     def _order_dates(self, receipt: Receipt, inputs: list[str]) -> None:
         """Snakemake also goes by dates, which copying a project or touching a file upsets."""
         with suppress(OSError):  # Results that may not be changed.
+            dates = (os.stat(path).st_mtime_ns for path in inputs)
             earliest = max(
                 [self._script(receipt.rule).stat().st_mtime_ns + _TWO_SECONDS]
-                + [os.stat(path).st_mtime_ns for path in inputs]
+                + [date for date in dates if date <= time.time_ns()]
             )
             for path in receipt.outputs:
                 then = os.stat(path).st_mtime_ns

@@ -26,7 +26,7 @@ from topicgrid.errors import StudyError
 from topicgrid.ignoring import ignore_in_git
 from topicgrid.paths import RECORDS, RESULT_NAMES
 from topicgrid.pipeline.claims import claim, name_run
-from topicgrid.pipeline.currency import Currency, renew
+from topicgrid.pipeline.currency import MOST_WATCHED, Currency, renew
 from topicgrid.pipeline.leftovers import keep_only, kept_jobs
 from topicgrid.pipeline.provenance import provenance
 from topicgrid.pipeline.receipts import INDEX, SCRATCH, Job, Receipt, Receipts, job_id
@@ -47,9 +47,9 @@ def watched(files: list[str]) -> list[str]:
     Snakemake takes braces for wildcards, slows on thousands of files, and fails a job whose input
     is dated tomorrow, as one from an archive of another time zone may be.
     """
-    if len(files) > 1000:
+    if len(files) > MOST_WATCHED:
         return []
-    return [ancient(f) for f in files if "{" not in f and os.path.getmtime(f) <= time.time()]
+    return [f for f in files if "{" not in f and os.path.getmtime(f) <= time.time()]
 
 
 class Tracker:
@@ -85,6 +85,7 @@ class Tracker:
         def find(wildcards: Any) -> Any:
             name = job_id(rule, dict(wildcards.items()))
             self._asked_for.add(name)
+            self._jobs.pop(name, None)  # A checkpoint may have changed its inputs.
             job = self._describe(rule, wildcards)
             # A folder for each, since Snakemake lists a folder once and would miss later files.
             folder = SCRATCH / sha256(f"{self._results} {name}".encode()).hexdigest()[:12]
@@ -93,7 +94,7 @@ class Tracker:
             if self._workflow.is_main_process and not self._is_done(name):
                 renew(ticket, job.outputs)
                 return ticket.as_posix()
-            if not ticket.exists():
+            if not ticket.exists() or ticket.stat().st_mtime > time.time():
                 ticket.touch()
             return ancient(ticket.as_posix())
 
