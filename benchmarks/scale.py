@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks.harness import print_table
 from benchmarks.texts import spliced_texts
-from benchmarks.workflows import measure_jobs, write_study
+from benchmarks.workflows import idle, measure_jobs, write_study
 from topicgrid.study.resources import Size, memory_mb
 
 STUDY = {
@@ -35,6 +35,7 @@ def measure(n: int, folder: Path) -> pd.DataFrame:
         f"{n:,} documents, {megabytes:.0f} MB: "
         f"{time.monotonic() - start:.0f} s in all; a topic report of {report / 1e6:.1f} MB"
     )
+    print_table([idle(folder)])
     return jobs.groupby("rule", sort=False).max().assign(text_mb=megabytes)
 
 

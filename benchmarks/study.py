@@ -21,7 +21,7 @@ from scipy import sparse
 
 from benchmarks.harness import Corpus, print_table, timed
 from benchmarks.texts import sotu_paragraphs
-from benchmarks.workflows import ROOT, run, write_study
+from benchmarks.workflows import ROOT, idle, run, write_study
 from topicgrid.selection.heldout import Completion
 from topicgrid.study.vocabulary_files import VocabularyFiles
 
@@ -95,17 +95,16 @@ def start_guide(folder: Path) -> None:
     run(folder)
 
 
-def idle(folder: Path) -> dict[str, str]:
-    empty = folder / "empty"
-    empty.mkdir()
-    (empty / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
-    ours = timed(lambda: run(folder), 9)[1]
-    theirs = timed(lambda: run(empty, snakefile=empty / "Snakefile"), 9)[1]
-    return {
-        "nothing to do, s": f"{ours:.2f}",
-        "empty workflow, s": f"{theirs:.2f}",
-        "ratio": f"{ours / theirs:.2f}",
-    }
+def start_folder(folder: Path, n: int = 20_000) -> None:
+    """Leaves a finished run on a corpus of n files."""
+    write_study(
+        folder,
+        {"corpus": {"path": "texts"}, "vocabularies": {"words": {}}, "models": {"lda": {"k": 10}}},
+    )
+    (folder / "texts").mkdir()
+    for number, text in enumerate(sotu_paragraphs()["text"][:n]):
+        (folder / f"texts/{number}.txt").write_text(text, encoding="utf-8")
+    run(folder)
 
 
 def main(cases: Sequence[str] = ("idle", "guide", "sotu")) -> None:
@@ -113,7 +112,8 @@ def main(cases: Sequence[str] = ("idle", "guide", "sotu")) -> None:
         guide, sotu = Path(scratch, "guide"), Path(scratch, "sotu")
         start_guide(guide)
         if "idle" in cases:
-            print_table([idle(guide)])
+            start_folder(files := Path(scratch, "files"))
+            print_table([{"study": path.name} | idle(path) for path in (guide, files)])
         if "guide" in cases:
             rows = []
             for _ in range(3):

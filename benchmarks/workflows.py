@@ -12,6 +12,8 @@ import pandas as pd
 import psutil
 import yaml
 
+from benchmarks.harness import timed
+
 ROOT = Path(__file__).parents[1]
 _POLL = 0.1  # seconds
 
@@ -30,6 +32,22 @@ def run(folder: Path, **options: Any) -> None:
     done = subprocess.run(command(folder, **options), cwd=folder, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
+
+
+def idle(folder: Path) -> dict[str, str]:
+    """A finished study with nothing to do, beside Snakemake on an empty workflow."""
+    empty = folder / "empty"
+    empty.mkdir()
+    (empty / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
+    first = timed(lambda: run(folder))[1]
+    ours = timed(lambda: run(folder), 9)[1]
+    theirs = timed(lambda: run(empty, snakefile=empty / "Snakefile"), 9)[1]
+    return {
+        "nothing to do, the first time, s": f"{first:.2f}",
+        "later, s": f"{ours:.2f}",
+        "empty workflow, s": f"{theirs:.2f}",
+        "ratio": f"{ours / theirs:.2f}",
+    }
 
 
 def measure_jobs(folder: Path, **options: Any) -> pd.DataFrame:

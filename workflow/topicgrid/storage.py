@@ -36,7 +36,7 @@ def read_json(path: str | Path) -> Any:
 
 def check_version(content: dict[str, Any], newest: int, path: str | Path) -> None:
     """Refuse a stored file that a later release wrote."""
-    if content.get("format_version") not in range(1, newest + 1):
+    if str(content.get("format_version")) not in map(str, range(1, newest + 1)):
         raise StudyError(
             f"{path} has format version {content.get('format_version')}, and this topicgrid reads "
             f"versions up to {newest}. Update topicgrid."

@@ -1,14 +1,15 @@
 """The label file that a run offers. It replaces the user's, so it holds all that theirs does."""
 
+import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-
-import yaml
 
 from topicgrid.topics.labels import FORMAT_VERSION, Label, Labels, Match, match_labels
 
 # With fewer of its words, the closest topic is more likely another subject.
 _WORTH_PROPOSING = 0.5
+_UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _REMARK = "# topicgrid: "
 _FIRST_LINE = "# Copy this file to "
 _OPENING = """\
@@ -100,4 +101,5 @@ def _entry(topic: int | str, label: Label, remark: str | None) -> Iterator[str]:
 
 
 def _quoted(text: str) -> str:
-    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=10**9).rstrip("\n")
+    """JSON's strings are YAML's, but for characters that YAML takes for line ends or refuses."""
+    return _UNPRINTABLE.sub(lambda c: f"\\u{ord(c[0]):04x}", json.dumps(text, ensure_ascii=False))
