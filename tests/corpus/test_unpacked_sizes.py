@@ -1,5 +1,7 @@
 """Small files that would fill the memory, because they store a value once for many rows."""
 
+import zipfile
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -77,3 +79,30 @@ def test_a_workbook_that_repeats_one_long_cell(tmp_path, is_merged):
             sheet.write_column(1, 0, [text] * 100_000)
     with pytest.raises(StudyError, match="unpacked is over the limit"):
         read(tmp_path / "a.xlsx")
+
+
+def test_an_opendocument_sheet_that_repeats_a_row(tmp_path):
+    def sheet(rows):
+        spaces = ("office", "table", "text")
+        names = " ".join(
+            f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in spaces
+        )
+        row = (
+            '<table:table-row table:number-rows-repeated="{}"><table:table-cell '
+            'office:value-type="string"><text:p>{}</text:p></table:table-cell></table:table-row>'
+        )
+        cells = row.format(1, "text") + row.format(rows, "word" * 5000)
+        body = f'<table:table table:name="a">{cells}</table:table>'
+        with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr(
+                "content.xml",
+                f"<office:document-content {names}><office:body><office:spreadsheet>{body}"
+                "</office:spreadsheet></office:body></office:document-content>",
+            )
+        return path
+
+    assert read(sheet(3))["text"].tolist() == ["word" * 5000] * 3
+    with pytest.raises(StudyError, match="6,000,000,004 characters unpacked"):
+        read(sheet(300_000))

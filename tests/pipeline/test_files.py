@@ -10,7 +10,7 @@ import pytest
 
 from topicgrid.errors import StudyError
 from topicgrid.pipeline import digests
-from topicgrid.pipeline.claims import claim
+from topicgrid.pipeline.claims import Claim, claim
 from topicgrid.pipeline.leftovers import keep_only, remove_leftovers
 from topicgrid.pipeline.provenance import study_provenance
 from topicgrid.pipeline.receipts import Job, Receipts
@@ -29,7 +29,7 @@ def here(tmp_path, monkeypatch):
 def start(run):
     """What the workflow does before a job."""
     receipts = Receipts("out")
-    claim(receipts, JOB.id, run, by_request=False)
+    claim(receipts, JOB.id, Claim(run, JOB.recipe, by_request=False))
     set_aside(receipts, receipts.writers(), run)
     return staged(Attempt(JOB, "out", run))
 
@@ -97,7 +97,7 @@ def test_an_input_that_changes_under_a_job_or_after_it():
     finish("first", a="1")
     Path("in.txt").write_text("two")
     with pytest.raises(StudyError, match=r"in\.txt' changed during this run"):
-        study_provenance({}, Receipts("out"), list(Receipts("out")))
+        study_provenance(Receipts("out"), list(Receipts("out")), "first")
     with pytest.raises(StudyError, match="changed while it was being read"), start("x") as folder:
         write(folder, a="2")
         Path("in.txt").write_text("three")

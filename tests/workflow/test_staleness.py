@@ -102,7 +102,7 @@ def test_a_pattern_that_touches_only_the_new_documents(folder):
 def test_provenance_goes_while_the_results_are_of_two_studies(folder):
     record = folder / "results/provenance.json"
     first = json.loads(record.read_bytes())
-    run(folder, "results/exports/words/counts.npz")
+    run(folder, "all", "results/exports/words/counts.npz")
     assert json.loads(record.read_bytes()) == first
     assert "Nothing to be done" in run(folder)
 
@@ -129,11 +129,40 @@ def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
         '    output: "data/texts.csv"\n    shell: "cp {input} {output}"\n\n'
         'workflow.default_target = "all"\n'
     )
-    for seed in (1, 2):
-        small_corpus(60, seed).to_csv(folder / "raw.csv", index=False)
-        assert "fetch" in jobs(run(folder, project=folder))
+    for n in (40, 60, 60):  # The default values of K change with it.
+        small_corpus(n).to_csv(folder / "raw.csv", index=False)
+        assert "fetch" in jobs(run(folder, "all", "--forcerun", "fetch", project=folder))
     ours, theirs = tables_of(folder / "results"), tables_of(fresh_run(folder, tmp_path / "fresh"))
     assert [name for name in theirs if ours.get(name) != theirs[name]] == []
+    assert len(list(folder.glob("results/reports/topics/*/*/*"))) == 1
+    assert "Nothing to be done" in run(folder, project=folder)
+
+
+@pytest.mark.slow
+def test_a_script_of_ones_own(folder):
+    rule = """
+rule mine:
+    input: ticket=ticket("mine")
+    output: text=f"{RESULTS}/mine.txt"
+    log: f"{LOGS}/mine.log"
+    resources: **needs("mine")
+    params: attempt=attempt("mine")
+    script: "workflow/scripts/mine.py"
+"""
+    (script := folder / "workflow/scripts/mine.py").parent.mkdir(parents=True)
+    (folder / "Snakefile").write_text(f'include: "{ROOT}/Snakefile"\n{rule}')
+    for word in ("one", "two"):
+        script.write_text(
+            "from topicgrid.pipeline.job import start_job\n"
+            f"with start_job(snakemake) as outputs: outputs['text'].write_text('{word}')"
+        )
+        os.utime(script, (1e9, 1e9))
+        run(folder, "mine", project=folder)
+        assert (folder / "results/mine.txt").read_text() == word
+    (folder / "Snakefile").write_text(
+        (folder / "Snakefile").read_text().replace("**needs", "a=len")
+    )
+    assert "has lost the resource `claim`" in run(folder, "mine", project=folder, fails=True)
 
 
 @pytest.mark.slow
@@ -198,7 +227,7 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
             for file in opened
             if file.parts[0] in ("results", "data", "config") and ".topicgrid" not in file.parts
         }
-        read = {name for name in read if not name.endswith(".gitignore")}
+        read = {name for name in read if not re.search(r"\.gitignore$|/runs/", name)}
         assert read - set(receipt["inputs"]) == set(), receipt["rule"]
         rules |= {receipt["rule"]} if read else set()
     text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))

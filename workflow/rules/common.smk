@@ -2,7 +2,6 @@
 
 import re
 import sys
-from functools import cache
 from pathlib import Path
 
 from topicgrid.code_hash import code_hash
@@ -115,14 +114,9 @@ def tables(folder, names):
 def decided(name, path):
     """What a checkpoint wrote. Snakemake need not follow one that is current: it would not know
     the later jobs at first, and take the old choice of models for granted."""
-    if not TRACKER.is_current(name):
+    if not TRACKER.is_decided(name):
         getattr(checkpoints, name).get()
     return read_json(path)
-
-
-@cache
-def default_ks():
-    return decided("scale_grid", DEFAULT_KS)
 
 
 def ks(model):
@@ -130,7 +124,7 @@ def ks(model):
         return STUDY.models[model].k
     first = next(iter(STUDY.models))
     named = {chosen.k for chosen in STUDY.chosen if chosen.k and (chosen.model or first) == model}
-    return sorted(named.union(default_ks()))
+    return sorted(named.union(decided("scale_grid", DEFAULT_KS)))
 
 
 def fits(vocabularies, names="fit.json"):

@@ -12,7 +12,7 @@ attempt = snakemake.params.attempt
 with start_job(snakemake) as outputs:
     receipts = Receipts(attempt.results)
     study = receipts.behind(attempt.job.inputs).values()
-    write_json(study_provenance(snakemake.params.settings, receipts, study), outputs["provenance"])
+    write_json(study_provenance(receipts, study, attempt.claim().run), outputs["provenance"])
     remove_leftovers(receipts, study)
     pages = [Path(path).relative_to(attempt.results) for path in snakemake.input.validation]
     write_index(outputs["page"].parent, read_json(snakemake.input.chosen), pages)

@@ -6,10 +6,12 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 from uuid import uuid4
 
-from topicgrid.pipeline.receipts import Receipts
+from topicgrid.errors import StudyError
+from topicgrid.pipeline.receipts import Job, Receipts
+from topicgrid.progress import log
 from topicgrid.storage import read_json, replace_json
 
 _VARIABLE = "TOPICGRID_RUN"
@@ -23,19 +25,30 @@ def name_run(is_main_process: bool) -> str | None:
     return os.environ.get(_VARIABLE)
 
 
-def claim(receipts: Receipts, job: str, run: str | None, by_request: bool) -> None:
+class Claim(NamedTuple):
+    """The run that started a job, the recipe that it meant, and `Receipt.by_request`."""
+
+    run: str | None
+    recipe: str
+    by_request: bool
+
+
+def claim(receipts: Receipts, job: str, terms: Claim) -> None:
     """From now on, only this run's attempt at the job counts."""
-    replace_json({"run": run, "by_request": by_request}, _claim_file(receipts, job))
+    replace_json(terms._asdict(), _claim_file(receipts, job))
 
 
-def read_claim(receipts: Receipts, job: str, run: str | None) -> dict[str, Any] | None:
-    """What `claim` was given, unless the job has since been taken from this run. An executor that
-    does not pass the run's name on gets any claim."""
-    try:
-        content = read_json(_claim_file(receipts, job))
-    except FileNotFoundError:
-        return None
-    return content if run in (None, content["run"]) else None
+def held_claim(receipts: Receipts, job: Job, run: str | None) -> Claim:
+    """Ends the process if the job has been taken from this run. It does so without an error,
+    after which a cluster's Snakemake would remove the later run's outputs."""
+    path = _claim_file(receipts, job.id)
+    terms = Claim(**read_json(path)) if path.exists() else None
+    if terms is None or run not in (None, terms.run):  # An executor may not pass the name on.
+        log.warning(f"A later run has taken {job.rule} over. This job changes nothing.")
+        raise SystemExit(0)
+    if terms.recipe != job.recipe:  # A cluster's job reads the configuration for itself.
+        raise StudyError("The settings or the code changed during this run. Run again.")
+    return terms
 
 
 def new_workspace(receipts: Receipts, job: str) -> Path:

@@ -31,6 +31,11 @@ class Currency:
         self._current: set[str] = set()
         self._users_digest = cache(receipts.digest)  # A corpus may have very many files.
 
+    def forget(self) -> None:
+        """What was current may not be once a job has run."""
+        self._current.clear()
+        self._users_digest.cache_clear()
+
     def is_current(self, job: str) -> bool:
         """The same recipe, inputs and outputs, and so for every job behind it."""
         if job in self._current:

@@ -1,6 +1,8 @@
 """Removing what earlier states of a study left behind."""
 
+import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from os.path import lexists
 from pathlib import Path
 
@@ -33,11 +35,11 @@ def remove_leftovers(receipts: Receipts, study: Iterable[Receipt]) -> None:
             receipts.add(receipt._replace(by_request=False))
     kept = kept_jobs(receipts)
     revoke_others(receipts, kept)
-    in_use = {path for receipt in receipts if receipt.id in kept for path in receipt.outputs}
+    in_use = {_identity(p) for receipt in receipts if receipt.id in kept for p in receipt.outputs}
     for receipt in receipts:
         if receipt.id in kept:
             continue
-        files = {path: digest for path, digest in receipt.outputs.items() if path not in in_use}
+        files = {p: digest for p, digest in receipt.outputs.items() if _identity(p) not in in_use}
         lines = remove_unchanged(receipts, files, "it is no result of the study as it is now")
         edited = [
             f"Left {path}, which is out of date: it was edited." for path in files if lexists(path)
@@ -46,3 +48,10 @@ def remove_leftovers(receipts: Receipts, study: Iterable[Receipt]) -> None:
             log.info(line)
         receipts.forget(receipt.id)
         remove_empty_folders(receipts, files)
+
+
+def _identity(path: str) -> object:
+    """The same for two spellings of one file, as where capitals make no difference."""
+    with suppress(OSError):
+        return path.casefold(), os.stat(path).st_ino
+    return path

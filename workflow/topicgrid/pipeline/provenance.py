@@ -15,18 +15,26 @@ from topicgrid.code_hash import LIBRARY, code_hash
 from topicgrid.errors import StudyError, some
 from topicgrid.paths import IS_INSTALLED, origin
 from topicgrid.pipeline.receipts import Receipt, Receipts
+from topicgrid.storage import read_json
+
+
+def run_file(receipts: Receipts, run: str | None) -> Path:
+    """Where a run keeps its `provenance`, as it was at its start."""
+    return receipts.results / "runs" / f"{run}.json"
 
 
 def study_provenance(
-    settings: dict[str, Any], receipts: Receipts, study: Collection[Receipt]
+    receipts: Receipts, study: Collection[Receipt], run: str | None
 ) -> dict[str, Any]:
-    """With the inputs as the jobs read them, and the `runs` in which they did."""
+    """The run's record, with the inputs as the jobs read them, and the `runs` in which they did."""
     written = {path for receipt in study for path in receipt.outputs}
     read = sorted({pair for receipt in study for pair in receipt.inputs.items()}, key=itemgetter(0))
     if changed := [path for path, digest in read if receipts.digest(path) != digest]:
         raise StudyError(f"{some(changed)} changed during this run. Run again.")
-    record = provenance(settings, {path: digest for path, digest in read if path not in written})
-    return record | {"runs": sorted({receipt.run for receipt in study if receipt.run})}
+    return read_json(run_file(receipts, run)) | {
+        "inputs": {path: digest for path, digest in read if digest and path not in written},
+        "runs": sorted({receipt.run for receipt in study if receipt.run}),
+    }
 
 
 def provenance(settings: dict[str, Any], inputs: Mapping[str, str | None]) -> dict[str, Any]:

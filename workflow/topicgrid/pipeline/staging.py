@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from topicgrid.errors import StudyError, some
-from topicgrid.pipeline.claims import new_workspace, read_claim
+from topicgrid.pipeline.claims import Claim, held_claim, new_workspace
 from topicgrid.pipeline.receipts import INDEX, Job, Receipt, Receipts
 from topicgrid.pipeline.removal import note, remove_empty_folders, remove_unchanged, set_aside
 from topicgrid.progress import log
@@ -21,13 +21,9 @@ class Attempt(NamedTuple):
     results: str
     run: str | None
 
-    def claim(self) -> dict[str, Any]:
-        """A job that has lost it ends here. An error would have a cluster's Snakemake remove the
-        later run's outputs."""
-        if not (claim := read_claim(Receipts(self.results), self.job.id, self.run)):
-            log.warning(f"A later run has taken {self.job.rule} over. This job changes nothing.")
-            raise SystemExit(0)
-        return claim
+    def claim(self) -> Claim:
+        """A job that has lost it ends here."""
+        return held_claim(Receipts(self.results), self.job, self.run)
 
 
 @contextmanager
@@ -84,11 +80,11 @@ def _publish(
     for path, file in written.items():
         with open(file, "rb") as content:
             digests[path] = file_digest(content, "sha256").hexdigest()
-    claim = attempt.claim()
-    for line in set_aside(receipts, written, claim["run"]):
+    run, recipe, by_request = attempt.claim()
+    for line in set_aside(receipts, written, run):
         log.warning(line)
     # The receipt comes first, so that no kill leaves a file of ours that we would not know.
-    receipts.add(Receipt(job.rule, job.wildcards, job.recipe, inputs, digests, **claim))
+    receipts.add(Receipt(job.rule, job.wildcards, recipe, inputs, digests, run, by_request))
     for path in sorted(written, key=job.outputs.__contains__):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(written[path], path)

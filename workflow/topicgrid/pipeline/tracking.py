@@ -10,8 +10,10 @@ Files that may be absent, or that cannot be `input`, are listed in the parameter
 
 import json
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -25,10 +27,10 @@ from topicgrid.code_hash import LIBRARY, code_hash, files_behind, library_versio
 from topicgrid.errors import StudyError
 from topicgrid.ignoring import ignore_in_git
 from topicgrid.paths import RECORDS, RESULT_NAMES
-from topicgrid.pipeline.claims import claim, name_run
+from topicgrid.pipeline.claims import Claim, claim, held_claim, name_run
 from topicgrid.pipeline.currency import MOST_WATCHED, Currency, renew
 from topicgrid.pipeline.leftovers import keep_only, kept_jobs
-from topicgrid.pipeline.provenance import provenance
+from topicgrid.pipeline.provenance import provenance, run_file
 from topicgrid.pipeline.receipts import INDEX, SCRATCH, Job, Receipt, Receipts, job_id
 from topicgrid.pipeline.removal import set_aside
 from topicgrid.pipeline.staging import Attempt
@@ -37,6 +39,7 @@ from topicgrid.study.config import Study
 
 # These stay when they are taken out of the study, for as long as putting them back would be free.
 _COSTLY = ("build_vocabulary", "build_design", "find_anchors", "fit_model")
+_CHOICE = job_id("choose_models", {})
 _OF_EVERY_FIT = ("score_models", "check_robustness")
 _LOADS_FAMILIES = LIBRARY / "models" / "storage.py"
 
@@ -74,9 +77,9 @@ class Tracker:
         """Whether this run leads to the index of reports."""
         return INDEX in self._asked_for
 
-    def is_current(self, rule: str) -> bool:
-        """For a rule without wildcards."""
-        return self._currency.is_current(job_id(rule, {}))
+    def is_decided(self, checkpoint: str) -> bool:
+        """Whether a checkpoint's file is current, and nothing in this run can change that."""
+        return not self._makes_inputs and self._currency.is_current(job_id(checkpoint, {}))
 
     def ticket(self, rule: str) -> Callable[[Any], Any]:
         """For `input: ticket=`."""
@@ -85,6 +88,11 @@ class Tracker:
         def find(wildcards: Any) -> Any:
             name = job_id(rule, dict(wildcards.items()))
             self._asked_for.add(name)
+            if "claim" not in getattr(self._rules, rule).rule.resources:
+                sys.exit(
+                    f"The rule {rule} has lost the resource `claim`, which keeps edited results "
+                    "safe. Keep `**needs(...)`, or change its figures with --set-resources."
+                )
             self._jobs.pop(name, None)  # A checkpoint may have changed its inputs.
             job = self._describe(rule, wildcards)
             # A folder for each, since Snakemake lists a folder once and would miss later files.
@@ -105,8 +113,7 @@ class Tracker:
 
         def take(wildcards: Any) -> int:
             workflow = self._workflow
-            is_running = workflow.executor_plugin and not (workflow.dryrun or workflow.touch)
-            if is_running and workflow.is_main_process:
+            if workflow.executor_plugin and not (workflow.dryrun or workflow.touch):
                 self._make_way(self._describe(rule, wildcards))
             return 1
 
@@ -134,14 +141,22 @@ class Tracker:
             if folders[file.parent].is_relative_to(root):
                 inner = (folders[file.parent] / file.name).relative_to(root).as_posix()
                 path = f"{self._results}/{inner}"
-                matches = (any(glob_wildcards(p, [path])) or p == path for p in patterns)
-                if path in written or any(matches):
+                if path in written or any(_matches(pattern, [path]) for pattern in patterns):
                     raise StudyError(
                         f"{file} is an input of the study, but runs write a result there. Copy it "
                         "to config/ or data/ and name the copy, or choose another `results`."
                     )
 
+    @cached_property
+    def _makes_inputs(self) -> bool:
+        """Whether a rule of the study's own writes one of the user's files."""
+        outputs = (str(path) for rule in self._workflow.rules for path in rule.output)
+        files = self._user_files[:MOST_WATCHED]
+        return any(_matches(p, files) for p in outputs if not self._receipts.is_inside(p))
+
     def _is_done(self, job: str) -> bool:
+        if job == _CHOICE and self._has_begun:
+            return False  # Snakemake is waiting for it, and would never learn of the later jobs.
         if job != INDEX or not self._currency.is_current(job):
             return self._currency.is_current(job)
         # The last job also clears away leftovers, and has work to do if there are any.
@@ -152,13 +167,20 @@ class Tracker:
         )
 
     def _make_way(self, job: Job) -> None:
+        """A cluster's job does so again when its turn has come, which may be hours later."""
+        if self._workflow.is_main_process:
+            self._claim(job)
+        run = held_claim(self._receipts, job, self._run).run
+        earlier = self._receipts.get(job.id)
+        paths = [*job.outputs, *(earlier.outputs if earlier else ())]
+        for line in set_aside(self._receipts, paths, run):
+            logger.warning(line)
+
+    def _claim(self, job: Job) -> None:
         if not self._has_begun:
             self._begin()
-        earlier = self._receipts.get(job.id)
-        claim(self._receipts, job.id, self._run, by_request=not self.is_whole_study)
-        paths = [*job.outputs, *(earlier.outputs if earlier else ())]
-        for line in set_aside(self._receipts, paths, self._run):
-            logger.warning(line)
+        self._currency.forget()
+        claim(self._receipts, job.id, Claim(self._run, job.recipe, not self._is_of_study(job)))
         if job.id == INDEX:
             spare = [
                 path
@@ -171,6 +193,20 @@ class Tracker:
                 self._receipts, {*self._asked_for, *self._receipts.behind(spare + job.inputs)}
             )
 
+    def _is_of_study(self, job: Job) -> bool:
+        """Whether the index needs it, as far as can be told before the models are chosen."""
+        if INDEX not in self._jobs:
+            return self.is_whole_study
+        readers, waiting = {job.id}, set(job.outputs)
+        while found := [
+            other
+            for name, other in self._jobs.items()
+            if name not in readers and not waiting.isdisjoint(other.inputs)
+        ]:
+            readers |= {other.id for other in found}
+            waiting = {path for other in found for path in other.outputs}
+        return self.is_whole_study and INDEX in readers
+
     def _begin(self) -> None:
         """Before the first job. Snakemake would skip an `onstart` in a module."""
         self._has_begun = True
@@ -179,11 +215,11 @@ class Tracker:
         ignore_in_git(self._results, [f"/{name}" for name in names])
         inputs = {path: self._receipts.digest(path) for path in self._user_files}
         record = provenance(self._study.model_dump(), inputs)
-        replace_json(record, self._receipts.results / "runs" / f"{self._run}.json")
+        replace_json(record, run_file(self._receipts, self._run))
 
     def _script(self, rule: str) -> Path:
-        own = self._scripts / f"{rule}.py"
-        return own if own.exists() else self._scripts / "render_report.py"
+        places = (folder / f"{rule}.py" for folder in (self._scripts, Path("workflow", "scripts")))
+        return next(filter(Path.exists, places), self._scripts / "render_report.py")
 
     def _same_recipe(self, receipt: Receipt) -> bool:
         try:
@@ -224,6 +260,10 @@ class Tracker:
         if _LOADS_FAMILIES in files_behind(*code):
             code += [LIBRARY / "models" / f"{family}.py" for family in families]
         return code
+
+
+def _matches(pattern: str, files: list[str]) -> bool:
+    return pattern in files or any(glob_wildcards(pattern, files))
 
 
 def _paths(items: Any, wildcards: Any) -> Iterator[str]:

@@ -72,7 +72,9 @@ def _corpus_pattern(folder: Path, corpus: str | None) -> list[str]:
     if home not in path.parents or path.is_relative_to(home / "data"):
         return []
     name = path.relative_to(home).as_posix()
-    return ["/" + (re.sub(r"[][*?\\]| $", r"\\\g<0>", name) if path.exists() else name)]
+    if path.exists():
+        return ["/" + re.sub(r"[][*?\\]| $", r"\\\g<0>", name)]
+    return [f"/{name}", *(f"!/{own}" for own in ("constraints.txt", "README.md", "config/*.txt"))]
 
 
 def _requirement() -> str:

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from pathlib import Path
+from xml.etree.ElementTree import iterparse
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ from topicgrid.corpus.readers.limits import (
 from topicgrid.corpus.readers.records import spell
 from topicgrid.errors import StudyError, suggest
 
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
 
 def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataFrame:
     """The cells of the named sheet, or else of the first that has the column `wanted`."""
@@ -29,6 +32,7 @@ def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataF
             check_unpacked(path, UNPACKED_WORKBOOK_BYTES)
             _check_ranges(path)
             _check_shared_strings(path)
+            _check_repeats(path)
         first = None
         with CalamineWorkbook.from_path(path) as book:
             for name in _sheets(book, path, sheet):
@@ -95,3 +99,23 @@ def _check_shared_strings(path: Path) -> None:
             if name.startswith("xl/worksheets/"):
                 used = np.array(re.findall(rb't="s"[^>]*><v>(\d+)<', archive.read(name)), np.int64)
                 check_size(path, int(lengths[used].sum()), FILE_BYTES, "bytes unpacked")
+
+
+def _check_repeats(path: Path) -> None:
+    """OpenDocument stores a run of equal rows or cells once."""
+    with zipfile.ZipFile(path) as archive:
+        if "content.xml" not in archive.namelist():
+            return
+        cells = characters = 0
+        with archive.open("content.xml") as content:
+            for _, row in iterparse(content):
+                if row.tag != f"{_TABLE}table-row":
+                    continue
+                for cell in row:
+                    if length := sum(map(len, cell.itertext())):
+                        times = int(row.get(f"{_TABLE}number-rows-repeated", 1))
+                        times *= int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                        cells, characters = cells + times, characters + times * length
+                row.clear()
+    check_size(path, cells, CELLS, "cells")
+    check_size(path, characters, FILE_BYTES, "characters unpacked")
