@@ -97,7 +97,8 @@ show(
     heading("Covariates"),
     paragraph(
         "Values are shown only for the columns that the study analyses, since "
-        "others may be personal. corpus/documents.parquet has them all."
+        "others may be personal. Texts and pools are still named by their ids. "
+        "corpus/documents.parquet has them all."
     ),
     table(describe_columns(documents, columns)),
 )

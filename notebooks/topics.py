@@ -23,9 +23,8 @@ from topicgrid.reports.methods import methods_paragraph
 from topicgrid.reports.names import model_name
 from topicgrid.reports.topic_page import contrast_table, topic_link, write_topic_pages
 from topicgrid.study.findings import Findings
-from topicgrid.study.label_files import read_labels
 from topicgrid.study.themes import theme_effects
-from topicgrid.topics.label_drafts import draft_labels
+from topicgrid.topics.label_drafts import draft_labels, has_private_comments
 from topicgrid.topics.settings import ReadingSettings
 
 MAX_PANELS = 16
@@ -56,22 +55,15 @@ show(
     bullets(sentences.cautions(findings), "warnings"),
     folded(
         f"A new {labels}, with all your entries and the closest topics filled in. Read them first.",
-        tag(
-            "pre",
-            draft_labels(
-                read_labels(labels, with_comments=True),
-                findings.key,
-                findings.leading_words,
-                labels,
-            ),
-        ),
+        tag("pre", draft_labels(findings.entries, findings.key, findings.leading_words, labels)),
     )
-    if findings.unplaced
+    if findings.unplaced and not has_private_comments(findings.entries)
     else "",
     heading("Topics"),
     paragraph(
-        "Each topic has a page: read its documents before you name it. To name, merge or hide "
-        f"topics, copy topics/{findings.key}/labels_draft.yaml from the results to {labels}. ",
+        "Each topic below has a page: read its documents before you name it. To name, merge or "
+        f"hide topics, copy topics/{findings.key}/labels_draft.yaml from the results to {labels}. "
+        "It holds all that you have written there so far. ",
         link("This table as CSV.", "tables/topics.csv"),
     ),
     table(

@@ -63,7 +63,8 @@ def test_a_remembered_digest_is_not_read_again_and_no_edit_hides_behind_it(monke
     assert digests.Digests(Path("memory.json"))("in.txt") == sha256(b"two").hexdigest()
 
 
-def test_a_job_replaces_its_own_files_and_no_others():
+def test_a_job_replaces_its_own_files_and_no_others(caplog):
+    caplog.set_level("DEBUG", "topicgrid")
     finish("first", a="1", b="1", c="1")
     write(Path("out"), b="edited", d="theirs", e="theirs")
     finish("second", a="2", b="2", d="2")
@@ -72,7 +73,7 @@ def test_a_job_replaces_its_own_files_and_no_others():
     assert present() == new | {"e.csv": "theirs"} | {edited.name: "edited"}
     assert Path("out/set_aside/second/k3/d.csv").read_text() == "theirs"
     log = Path("out/logs/removed.log").read_text()
-    assert "Removed out/k3/c.csv" in log and f"Renamed out/k3/b.csv to {edited}" in log
+    assert "Removed out/k3/c.csv" in caplog.text and f"Renamed out/k3/b.csv to {edited}" in log
 
 
 def test_a_second_edit_does_not_replace_the_first():

@@ -4,7 +4,7 @@ import yaml
 
 from topicgrid.errors import StudyError
 from topicgrid.study.label_files import read_labels
-from topicgrid.topics.label_drafts import draft_labels
+from topicgrid.topics.label_drafts import draft_labels, is_proposal
 from topicgrid.topics.labels import parse_labels, place_labels
 
 WORDS = {topic: [f"{letter}{i}" for i in range(20)] for topic, letter in enumerate("abc", 1)}
@@ -20,8 +20,8 @@ LABELS = parse_labels({"v/m/k3": {1: entry(1, label=WAR), 3: entry(3, hide=True)
 
 def copied(path, model, words):
     """Copy the offered file over the user's, as it instructs."""
-    path.write_text(draft_labels(read_labels(path, True), model, words, path.name), "utf-8")
-    return read_labels(path, True)
+    path.write_text(draft_labels(read_labels(path), model, words, path.name), "utf-8")
+    return read_labels(path)
 
 
 def test_labels_hold_on_their_own_model():
@@ -87,12 +87,20 @@ v/m/k3:
     words = {1: WORDS[3], 2: WORDS[1], 3: WORDS[2]}
     for _ in range(2):
         after = copied(path, "v/m/k3", words)
-        assert after.comments == ["# Agreed in May"]
-        assert {topic: label.comments for topic, label in after["v/m/k3"].items()} == {
-            1: [],
-            2: ["# about the first", "# ask Zoë"],
-            3: ["# unsure", "# the end"],
-        }
+        assert after.comments == ["# Agreed in May", "# the end"]
+        assert [is_proposal(label) for label in after["v/m/k3"].values()] == [False, True, True]
+        assert [label.comments[1:] for label in after["v/m/k3"].values()] == [
+            [],
+            ["# about the first", "# ask Zoë"],
+            ["# unsure"],
+        ]
+
+
+def test_names_that_look_like_numbers_stay_as_typed(tmp_path):
+    typed = ["1.1", "1.10", "0100", "12:30", "1e3", "true", "2021-03-04"]
+    lines = [f"  {n}: {{label: '', theme: {name} , hide: no}}" for n, name in enumerate(typed, 1)]
+    (path := tmp_path / "labels.yaml").write_text("\n".join(["v/m/k7:", *lines]))
+    assert [label.theme for label in read_labels(path)["v/m/k7"].values()] == typed
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -104,6 +104,9 @@ def test_git_stages_no_result_and_no_key(folder):
     assert list(folder.glob("raters/keys/*.json"))
     staged = {name for name in staged_by_git(folder) if not name.startswith(".snakemake/")}
     assert staged == {"", "config/config.yaml", "raters/.gitignore"}
+    small_corpus(5).to_csv(folder / "wave 2.csv", index=False)
+    write_study(folder, STUDY | {"new_documents": {"later": {"path": "wave 2.csv"}}})
+    assert "Git does not ignore 'wave 2.csv'." in run(folder)
 
 
 def test_reports_hold_no_value_of_a_column_that_the_study_does_not_use(first_run):

@@ -83,7 +83,9 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     entries[2] |= {"theme": "Half"}
     entries[3] |= {"hide": True}
     labels["words/stm/k3"][9] = entries[2] | {"label": "Stray"}
-    (tmp_path / "config/labels.yaml").write_text(yaml.safe_dump(labels, sort_keys=False))
+    (tmp_path / "config/labels.yaml").write_text(
+        yaml.safe_dump(labels, sort_keys=False) + "# ask Zoe"
+    )
     assert jobs(run(tmp_path)) == ["report_topics", "write_index"]
 
     reports, seen = tmp_path / "results/reports", {}
@@ -115,6 +117,7 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     assert "The theme “Half” has no share or effects here" in seen[f"{topics}/index.html"]
     themes = pd.read_csv(reports / topics / "tables/theme_contrasts.csv")["theme"]
     assert set(themes) == {MARKUP}
+    assert not [name for name, text in seen.items() if "ask Zoe" in text]
     assert "The closest is topic 2" in seen[f"{topics}/index.html"]
 
 

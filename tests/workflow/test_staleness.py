@@ -136,6 +136,8 @@ def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
     assert [name for name in theirs if ours.get(name) != theirs[name]] == []
     assert len(list(folder.glob("results/reports/topics/*/*/*"))) == 1
     assert "Nothing to be done" in run(folder, project=folder)
+    (folder / "config/labels.yaml").write_text("")
+    assert jobs(run(folder, project=folder)) == ["report_topics", "write_index"]
 
 
 @pytest.mark.slow

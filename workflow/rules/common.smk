@@ -51,6 +51,8 @@ EXPORTED = {
     "models": f"{SELECTION}/models.parquet",
 }
 DEFAULT_KS = f"{CORPUS}/default_k.json"
+# As an input, it has Snakemake list a job's fits again when it has been written anew.
+GRID_FILES = [] if all(model.k for model in STUDY.models.values()) else [DEFAULT_KS]
 FITTED = {"fit": f"{MODEL}/fit.json", **{n: f"{MODEL}/{n}.parquet" for n in ("beta", "theta")}}
 PREPARED = {name: f"{MODEL}/{name}.json" for name in ("vocabulary", "preparation")}
 WITH_DESIGN = [name for name, model in STUDY.models.items() if model.prevalence]
@@ -61,7 +63,7 @@ N_FITS = len(STUDY.vocabularies) * sum(len(model.k) or 5 for model in STUDY.mode
 # In a short run these wait, and then use the cores that the topic report leaves idle.
 SIDE_REPORTS = -1 if SIZE.megabytes < 2 else 0
 FIT_THREADS = costs.fit_threads(SIZE, N_FITS, workflow.resource_settings.cores or 1)
-TRACKER = Tracker(STUDY, INPUTS.all, PROJECT / "workflow" / "scripts", workflow, rules)
+TRACKER = Tracker(STUDY, INPUTS, PROJECT / "workflow" / "scripts", workflow, rules)
 ticket, attempt = TRACKER.ticket, TRACKER.attempt
 
 
@@ -114,7 +116,7 @@ def tables(folder, names):
 def decided(name, path):
     """What a checkpoint wrote. Snakemake need not follow one that is current: it would not know
     the later jobs at first, and take the old choice of models for granted."""
-    if not TRACKER.is_decided(name):
+    if not TRACKER.is_current(name):
         getattr(checkpoints, name).get()
     return read_json(path)
 
@@ -174,6 +176,8 @@ def notebook(name, **parameters):
     """The `params` that render a notebook. A study's own copy comes first."""
     own = Path("notebooks", f"{name}.py")
     path = own if own.exists() else PROJECT / own
+    if not path.exists():
+        sys.exit(f"There is no {own}, which a rule asks for.")
     return {
         "notebook": str(path),
         "parameters": lambda wildcards: {"results": RESULTS, **wildcards, **parameters},

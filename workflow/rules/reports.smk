@@ -46,6 +46,7 @@ rule report_selection:
     input:
         **rules.choose_models.output,
         fits=lambda _: fits(STUDY.vocabularies),
+        ks=GRID_FILES,
         ticket=ticket("report_selection"),
     output:
         **report_files("selection"),

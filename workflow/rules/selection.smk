@@ -4,6 +4,7 @@ rule score_models:
         **tables(CORPUS, "heldout"),
         fits=lambda wildcards: fits([wildcards.vocabulary]),
         tables=lambda wildcards: fits([wildcards.vocabulary], "beta.parquet theta.parquet"),
+        ks=GRID_FILES,
         ticket=ticket("score_models"),
     output:
         **tables(f"{SELECTION}/by_vocabulary/{{vocabulary}}", "models topics flows"),
@@ -26,7 +27,7 @@ checkpoint choose_models:
         models=expand(rules.score_models.output.models, vocabulary=STUDY.vocabularies),
         topics=expand(rules.score_models.output.topics, vocabulary=STUDY.vocabularies),
         flows=expand(rules.score_models.output.flows, vocabulary=STUDY.vocabularies),
-        ks=[] if all(model.k for model in STUDY.models.values()) else DEFAULT_KS,
+        ks=GRID_FILES,
         ticket=ticket("choose_models"),
     output:
         **tables(SELECTION, "models topics flows"),

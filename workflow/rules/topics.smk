@@ -97,6 +97,7 @@ rule check_robustness:
         counts=expand(
             list(tables(VOCABULARY, "counts rows columns").values()), vocabulary=STUDY.vocabularies
         ),
+        ks=GRID_FILES,
         ticket=ticket("check_robustness"),
     output:
         **tables(TOPICS, "robustness verdicts specifications"),

@@ -1,7 +1,13 @@
 """Keeping texts, and results that quote them, out of git."""
 
-from collections.abc import Iterable
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+
+from topicgrid.errors import some
+from topicgrid.paths import RECORDS, RESULT_NAMES
 
 _HEADING = "# Added by topicgrid: these hold your texts. `git add --force` commits one anyway."
 
@@ -16,3 +22,34 @@ def ignore_in_git(folder: str | Path, patterns: Iterable[str]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path, "ab") as file:
             file.write("\n".join([""] * bool(before) + [_HEADING, *missing, ""]).encode())
+
+
+def _would_be_staged(files: Sequence[str]) -> list[str]:
+    """Those files in the project that git neither tracks nor ignores."""
+    inside = [file for file in files[:200] if Path(file).resolve().is_relative_to(Path.cwd())]
+    command = [
+        "git",
+        "--literal-pathspecs",
+        "ls-files",
+        "-z",
+        "--others",
+        "--exclude-standard",
+        "--",
+    ]
+    with suppress(OSError):  # There is no git.
+        if inside:
+            listed = subprocess.run([*command, *inside], capture_output=True, check=False).stdout
+            return os.fsdecode(listed).split("\0")[:-1]
+    return []
+
+
+def keep_out_of_git(results: Path, texts: Sequence[str]) -> Iterator[str]:
+    """Have git ignore what runs write in `results`. Gives what the user should know."""
+    names = [*RESULT_NAMES, "provenance.json", RECORDS]
+    shared = [name for name in names if (results / name).exists()]
+    if shared and RECORDS not in shared:
+        yield f"Git will ignore {some(shared)} in {results}, with all your files in them."
+    names += [] if (results / ".gitignore").exists() else [".gitignore"]
+    ignore_in_git(results, [f"/{name}" for name in names])
+    if staged := _would_be_staged(texts):
+        yield f"Git does not ignore {some(staged)}. If the texts are private, edit .gitignore."

@@ -25,14 +25,18 @@ def start_job(snakemake: Any, subject: str = "") -> AbstractContextManager[dict[
     gc.freeze()  # Searching the imported modules for garbage is a fifth of a short job.
     pa.set_cpu_count(snakemake.threads)
     pa.set_io_thread_count(snakemake.threads)
-    log.setLevel(logging.INFO)
-    for handler in (logging.StreamHandler(), logging.FileHandler(snakemake.log[0], "a", "utf-8")):
+    log.setLevel(logging.DEBUG)
+    console = logging.StreamHandler()
+    console.setLevel(logging.INFO)
+    for handler in (console, logging.FileHandler(snakemake.log[0], "a", "utf-8")):
         handler.setFormatter(logging.Formatter(f"{subject}: %(message)s" if subject else None))
         log.addHandler(handler)
 
     def fail(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, StudyError | OSError):
             log.error("%s", error)
+        elif isinstance(error, KeyboardInterrupt):
+            log.error("%s was interrupted. Run again to go on.", snakemake.rule)
         else:
             log.error("%s failed.", snakemake.rule, exc_info=(kind, error, trace))
 

@@ -44,7 +44,7 @@ def remove_leftovers(receipts: Receipts, study: Iterable[Receipt]) -> None:
         edited = [
             f"Left {path}, which is out of date: it was edited." for path in files if lexists(path)
         ]
-        for line in lines + note(receipts, edited):
+        for line in note(receipts, lines + edited):
             log.info(line)
         receipts.forget(receipt.id)
         remove_empty_folders(receipts, files)

@@ -12,12 +12,12 @@ from topicgrid.pipeline.receipts import Receipt, Receipts
 
 
 def remove_unchanged(receipts: Receipts, files: dict[str, str | None], reason: str) -> list[str]:
-    """Remove those files that still have the digest that they were written with. Gives the lines
-    that went into the log."""
+    """Remove those files that still have the digest that they were written with. Gives a line for
+    each, to be logged."""
     removed = [path for path, digest in files.items() if receipts.digest(path) == digest]
     for path in removed:
         Path(path).unlink(missing_ok=True)
-    return note(receipts, [f"Removed {path}: {reason}." for path in removed])
+    return [f"Removed {path}: {reason}." for path in removed]
 
 
 def set_aside(receipts: Receipts, paths: Iterable[str], run: str | None) -> list[str]:
@@ -30,7 +30,7 @@ def set_aside(receipts: Receipts, paths: Iterable[str], run: str | None) -> list
         if name not in writers:
             # Not beside it: a folder of results without receipts is best kept together.
             wanted = receipts.results / "set_aside" / str(run) / path.relative_to(receipts.results)
-            cause = "no run is known to have written it"
+            cause = f"no receipt in {receipts.records.as_posix()} shows that a run wrote it"
         elif writers[name].outputs[name] != receipts.digest(name):
             wanted = path.with_stem(f"{path.stem}.edited-{datetime.now().astimezone():%Y-%m-%d}")
             cause = "it was edited"

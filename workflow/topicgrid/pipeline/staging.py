@@ -57,12 +57,14 @@ def _withdraw(receipts: Receipts, attempt: Attempt) -> list[str]:
     index, reason = receipts.get(INDEX), "its job runs again"
     record = f"{attempt.results}/provenance.json"
     if index and Path(record).exists() and job.id in receipts.behind(index.inputs):
-        remove_unchanged(receipts, {record: index.outputs[record]}, "the results are changing")
+        digests = {record: index.outputs[record]}
+        note(receipts, remove_unchanged(receipts, digests, "the results are changing"))
     if not (earlier := receipts.get(job.id)):
         return []
     # Snakemake has removed these just now, after any that was edited had been renamed.
-    note(receipts, [f"Replacing {path}: {reason}." for path in job.outputs])
-    remove_unchanged(receipts, earlier.outputs, reason)
+    lines = [f"Replacing {path}: {reason}." for path in job.outputs]
+    for line in lines + remove_unchanged(receipts, earlier.outputs, reason):
+        log.debug(line)
     receipts.forget(job.id)
     return list(earlier.outputs)
 

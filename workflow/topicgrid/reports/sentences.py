@@ -3,6 +3,7 @@
 from typing import Any
 
 from topicgrid.study.findings import Findings
+from topicgrid.topics.label_drafts import is_proposal
 from topicgrid.topics.labels import Match
 
 _MOST = 8
@@ -82,7 +83,18 @@ def headline(findings: Findings) -> list[str]:
 
 def cautions(findings: Findings) -> list[str]:
     """What a reader must know before trusting the rest."""
-    lines = [unplaced_sentence(entry, findings) for entry in findings.unplaced]
+    own = [entry for entry in findings.unplaced if entry.model == findings.key]
+    lines = [unplaced_sentence(entry, findings) for entry in own]
+    if others := sorted({entry.model for entry in findings.unplaced} - {findings.key}):
+        lines.append(
+            f"Your labels are for {' and '.join(others)}, and were not applied to this model. "
+            "Its labels_draft.yaml proposes those that fit one of its topics."
+        )
+    if moved := [str(topic) for topic, label in findings.placed.items() if is_proposal(label)]:
+        lines.append(
+            f"The labels and themes of these topics are unconfirmed proposals: {', '.join(moved)}. "
+            f"Read each topic, then delete its line “proposed from …” in {findings.label_file}."
+        )
     lines += [
         f"The theme “{theme}” has no share or effects here, because one of its entries was not "
         "applied. Place that entry or delete it."
@@ -106,7 +118,7 @@ def unplaced_sentence(entry: Match, findings: Findings) -> str:
     """Why a label was not applied, and where it might go."""
     name = entry.label.label or entry.label.theme or "hide"
     opening = f"“{name}”, written for {entry.origin}, was not applied: "
-    cause = "that topic is not in this fit."
+    cause = "no topic of that number has those words now."
     if isinstance(entry.topic, str):
         opening = f"“{name}”, kept as {entry.origin}, was not applied: "
         cause = "it waits for you to give it to a topic or delete it."

@@ -33,8 +33,8 @@ class Findings:
         self.vocabulary = read_json(self.results / "models" / key / "vocabulary.json")
         self.preparation = read_json(self.results / "models" / key / "preparation.json")
         self.leading_words = leading_words(self["terms"])
-        entries = read_labels(labels) if labels else Labels()
-        self.placed, self.unplaced = place_labels(entries, key, self.leading_words)
+        self.entries = read_labels(labels) if labels else Labels()
+        self.placed, self.unplaced = place_labels(self.entries, key, self.leading_words)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._tables:

@@ -18,9 +18,12 @@ class Inputs(NamedTuple):
     labels: list[str]
 
     @property
+    def texts(self) -> list[str]:
+        return [*(file for files in self.new.values() for file in files), *self.corpus]
+
+    @property
     def all(self) -> list[str]:
-        new = (file for files in self.new.values() for file in files)
-        return [*self.corpus, *self.lists, *self.labels, *new]
+        return [*self.texts, *self.lists, *self.labels]
 
 
 def input_files(study: Study) -> Inputs:

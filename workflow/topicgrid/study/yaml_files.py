@@ -12,6 +12,7 @@ import yaml
 from topicgrid.errors import StudyError
 
 _BOOL, _MERGE = "tag:yaml.org,2002:bool", "tag:yaml.org,2002:merge"
+_NULL = "tag:yaml.org,2002:null"
 _KEPT_AS_TEXT = (_BOOL, "tag:yaml.org,2002:timestamp")
 _MAX_BYTES, _MAX_DEPTH, _MAX_VALUES = 5_000_000, 30, 500_000
 
@@ -37,6 +38,15 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_implicit_resolver(_BOOL, re.compile("(?i)^(true|false)$"), list("tTfF"))
+
+
+class _TextLoader(_Loader):
+    """`1.10`, `0100` and `12:30` stay as they were typed."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [(tag, pattern) for tag, pattern in resolvers if tag in (_MERGE, _NULL)]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
 
 
 def _check_shape(content: bytes) -> None:
@@ -67,14 +77,14 @@ def _check_shape(content: bytes) -> None:
             )
 
 
-def read_yaml(path: str | Path) -> dict[Any, Any]:
+def read_yaml(path: str | Path, as_text: bool = False) -> dict[Any, Any]:
     """A file's keys and values. A mistake raises a StudyError with its line."""
     try:
         if Path(path).stat().st_size > _MAX_BYTES:
             raise StudyError(f"line 1: the file is over the limit of {_MAX_BYTES:,} bytes.")
         source = Path(path).read_bytes()
         _check_shape(source)
-        content = yaml.load(source, _Loader)
+        content = yaml.load(source, _TextLoader if as_text else _Loader)
     except StudyError as error:
         raise StudyError(f"{path}, {error}") from None
     except OSError as error:
@@ -109,7 +119,8 @@ def read_comments(path: str | Path) -> Iterator[tuple[tuple[str, ...], str]]:
             is_trailing = bool(text[text.rfind("\n", 0, start) + 1 : start].strip())
             # The last key that begins on that line or before it.
             at = bisect_left(lines, (line if is_trailing else token.start_mark.line) + 1) - 1
-            yield keys[at][1] if at >= 0 else (), found[0].rstrip()
+            is_last = not is_trailing and token.start_mark.index == len(text)
+            yield keys[at][1] if at >= 0 and not is_last else (), found[0].rstrip()
         end, line = max(end, token.end_mark.index), token.end_mark.line
 
 

@@ -11,6 +11,7 @@ from topicgrid.topics.labels import FORMAT_VERSION, Label, Labels, Match, match_
 _WORTH_PROPOSING = 0.5
 _UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _REMARK = "# topicgrid: "
+_PROPOSED = f"{_REMARK}proposed"
 _FIRST_LINE = "# Copy this file to "
 _OPENING = """\
 #   label  the topic's name
@@ -22,8 +23,21 @@ _OPENING = """\
 
 
 def is_our_comment(comment: str) -> bool:
-    """Whether a draft came with it, so that the next draft need not keep it."""
-    return comment in _OPENING or comment.startswith((_REMARK, _FIRST_LINE))
+    """Whether the next draft would write it anew. A proposal's stays until a person deletes it."""
+    is_ours = comment in _OPENING or comment.startswith((_REMARK, _FIRST_LINE))
+    return is_ours and not comment.startswith(_PROPOSED)
+
+
+def is_proposal(label: Label) -> bool:
+    """Whether a draft put it on its topic, and nobody has confirmed that."""
+    return any(comment.startswith(_PROPOSED) for comment in label.comments)
+
+
+def has_private_comments(labels: Labels) -> bool:
+    """Whether a person wrote any, which do not belong in a report."""
+    entries = (label for topics in labels.values() for label in topics.values())
+    comments = [*labels.comments, *(comment for label in entries for comment in label.comments)]
+    return not all(comment.startswith(_REMARK) for comment in comments)
 
 
 def draft_labels(labels: Labels, model: str, words: Mapping[int, Sequence[str]], path: str) -> str:
@@ -48,7 +62,8 @@ def _revise(
     matches = [
         match
         for match in match_labels(labels, model, words)
-        if match.label.says_anything or (match.label.comments and match.model == model)
+        if match.label.says_anything
+        or (match.model == model and not all(c.startswith(_REMARK) for c in match.label.comments))
     ]
     taken: dict[int | str, Label] = {m.topic: m.label for m in matches if m.holds}
     remarks: dict[int | str, str] = {}
@@ -57,7 +72,8 @@ def _revise(
         if match.closest and match.closest not in taken and match.overlap >= _WORTH_PROPOSING:
             taken[match.closest] = match.label
             remarks[match.closest] = (
-                f"proposed from {match.origin}, with {match.overlap:.0%} of its words. Check it."
+                f"proposed from {match.origin}, with {match.overlap:.0%} of its words. "
+                "Read the topic, then delete this line."
             )
         else:
             left.append(match)
@@ -93,7 +109,11 @@ def _entry(topic: int | str, label: Label, remark: str | None) -> Iterator[str]:
     yield f"  {topic}:"
     if remark:
         yield f"    {_REMARK}{remark}"
-    yield from (f"    {comment}" for comment in label.comments)
+    yield from (
+        f"    {comment}"
+        for comment in label.comments
+        if not (remark and comment.startswith(_REMARK))
+    )
     yield f"    words: {_quoted(label.words)}"
     yield f"    label: {_quoted(label.label or '')}"
     yield f"    theme: {_quoted(label.theme or '')}"
