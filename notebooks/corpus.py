@@ -98,7 +98,7 @@ show(
     paragraph(
         "Values are shown only for the columns that the study analyses, since "
         "others may be personal. Texts and pools are still named by their ids. "
-        "corpus/documents.parquet has them all."
+        "corpus/documents.parquet has every column."
     ),
     table(describe_columns(documents, columns)),
 )
