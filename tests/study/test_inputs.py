@@ -35,8 +35,8 @@ def test_a_glob_over_the_project(glob):
 
 
 def test_texts_in_a_shared_folder_that_also_holds_the_results():
-    write("shared/.topicgrid/kept.json", "shared/exports/1.txt")
-    assert corpus("shared/exports/*.txt", results="shared") == ["shared/exports/1.txt"]
+    write("team/.topicgrid/kept.json", "team/exports/1.txt")
+    assert corpus("team/exports/*.txt", results="team") == ["team/exports/1.txt"]
 
 
 @pytest.mark.parametrize(

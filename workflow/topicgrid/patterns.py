@@ -3,14 +3,15 @@
 Python cannot interrupt a match from within on every system, so they run in a second process.
 """
 
-import faulthandler
-import os
+import pickle
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from subprocess import DEVNULL, PIPE, Popen
 from typing import TypeVar
 
+from topicgrid import pattern_worker
 from topicgrid.errors import StudyError
 
 T = TypeVar("T")
@@ -21,20 +22,12 @@ _SECONDS, _SECONDS_A_CHARACTER = 3, 2e-5
 
 def delete_matches(pattern: str, texts: Sequence[str], key: str) -> list[str]:
     """Form feeds stay, since they count the pages. `key` is the setting, for the message."""
-    return _apply(_without, re.compile(pattern, re.MULTILINE), texts, key)
+    return _apply(pattern_worker.without, re.compile(pattern, re.MULTILINE), texts, key)
 
 
 def have_matches(pattern: str, texts: Sequence[str], key: str) -> list[bool]:
     """For each text, whether the pattern occurs in it."""
-    return _apply(_occurs, re.compile(pattern), texts, key)
-
-
-def _without(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda match: "\f" * match[0].count("\f"), text)
-
-
-def _occurs(pattern: re.Pattern[str], text: str) -> bool:
-    return pattern.search(text) is not None
+    return _apply(pattern_worker.occurs, re.compile(pattern), texts, key)
 
 
 def _apply(
@@ -43,22 +36,24 @@ def _apply(
     texts: Sequence[str],
     key: str,
 ) -> list[T]:
-    from loky import BrokenProcessPool, get_reusable_executor
-
-    worker = get_reusable_executor(1, timeout=2, env={"PYTHONSAFEPATH": "1"})
     results: list[T] = []
-    for batch, size in _batches(texts):
-        start, seconds = time.monotonic(), _SECONDS + _SECONDS_A_CHARACTER * size
-        try:
-            results += worker.submit(_in_time, partial(function, pattern), batch, seconds).result()
-        except BrokenProcessPool:
-            if time.monotonic() - start < seconds:  # Something else ended it.
-                raise
-            raise StudyError(
-                f"{key}: `{pattern.pattern}` was stopped after {seconds:.0f} seconds on "
-                f"{size:,} characters. A repeat inside a repeat, such as (\\w+\\s?)+, can take "
-                "years. Write one repeat with a limit, such as [\\w ]{1,40}."
-            ) from None
+    command = [sys.executable, "-I", pattern_worker.__file__]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as worker:
+        assert worker.stdin and worker.stdout
+        for batch, size in _batches(texts):
+            start, seconds = time.monotonic(), _SECONDS + _SECONDS_A_CHARACTER * size
+            pickle.dump((function.__name__, pattern, batch, seconds), worker.stdin)
+            worker.stdin.flush()
+            try:
+                results += pickle.load(worker.stdout)
+            except EOFError:
+                if time.monotonic() - start < seconds:
+                    raise StudyError(f"{key}: matching ran out of memory, or was killed.") from None
+                raise StudyError(
+                    f"{key}: `{pattern.pattern}` was stopped after {seconds:.0f} seconds on "
+                    f"{size:,} characters. A repeat inside a repeat, such as (\\w+\\s?)+, can take "
+                    "years. Write one repeat with a limit, such as [\\w ]{1,40}."
+                ) from None
     return results
 
 
@@ -69,13 +64,3 @@ def _batches(texts: Sequence[str]) -> Iterator[tuple[Sequence[str], int]]:
         if size >= _BATCH_CHARACTERS or end == len(texts):
             yield texts[start:end], size
             start, size = end, 0
-
-
-def _in_time(function: Callable[[str], T], texts: Sequence[str], seconds: float) -> list[T]:
-    """The process ends itself, so that it cannot outlive a job that was killed."""
-    with open(os.devnull, "w") as nowhere:
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        try:
-            return list(map(function, texts))
-        finally:
-            faulthandler.cancel_dump_traceback_later()
