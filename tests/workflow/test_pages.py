@@ -33,6 +33,7 @@ def test_slips_are_noticed_in_a_fold(tmp_path):
         assert len(slips(read_with_folds_open(page, tmp_path / "a.html"))) == 5
 
 
+@pytest.mark.slow
 def test_a_study_with_gaps_shows_no_missing_value(tmp_path):
     texts = small_corpus(40).assign(blank=None, note=["x", None] * 20, when="2020-01-01")
     texts.loc[:3, "text"] = ["", "the of", texts["text"][5], "robots"]

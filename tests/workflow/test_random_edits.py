@@ -190,7 +190,7 @@ def check_provenance(folder):
     assert record["inputs"] == {name: sha256(file).hexdigest() for name, file in files.items()}
 
 
-@pytest.mark.parametrize("seed", map(int, os.environ.get("TOPICGRID_SEEDS", "0 1").split()))
+@pytest.mark.parametrize("seed", [int(n) for n in os.environ.get("TOPICGRID_SEEDS", "0 1").split()])
 def test_results_equal_a_fresh_runs(tmp_path, monkeypatch, seed):
     researcher = Researcher(folder := tmp_path / "study", seed)
     monkeypatch.chdir(folder)

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pandas as pd
+import pytest
 from browser import browser_page
 from running import answer_forms, jobs, run, small_corpus, small_study, write_study
 
@@ -56,6 +57,7 @@ def test_answers_outlive_the_model(tmp_path):
     assert "Traceback" not in output
 
 
+@pytest.mark.slow
 def test_after_a_refit_the_old_scores_are_not_the_new_models(tmp_path):
     study = small_study(models={"lda": {"k": 4}}, validation={"raters": "ann"}, exports=[])
     write_study(tmp_path, study, small_corpus(60))

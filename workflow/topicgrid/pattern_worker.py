@@ -16,7 +16,7 @@ def occurs(pattern: re.Pattern[str], text: str) -> bool:
 
 def serve() -> None:
     """Ends when its input does, or when a batch takes too long: it never outlives a killed job."""
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         name, pattern, texts, seconds = pickle.load(sys.stdin.buffer)
         faulthandler.dump_traceback_later(seconds, exit=True)
         results = [globals()[name](pattern, text) for text in texts]
