@@ -142,8 +142,10 @@ def fits(vocabularies, names="fit.json"):
 def further_fits(vocabularies):
     """The files that a fit may have, of its other starts and its held-out fit."""
     starts = range(1, max(model.starts for model in STUDY.models.values()) + 1)
-    names = "heldout/fit.json heldout/beta.parquet heldout/theta.parquet"
-    return fits(vocabularies, names + "".join(f" starts/beta_{n}.parquet" for n in starts))
+    others = " ".join(f"starts/beta_{n}.parquet" for n in starts)
+    return fits(
+        vocabularies, f"heldout/fit.json heldout/beta.parquet heldout/theta.parquet {others}"
+    )
 
 
 def shared_file(name, models):
