@@ -18,7 +18,7 @@ from scipy.special import softmax
 
 from benchmarks.harness import INAUGURAL, load_inaugural, print_table
 from topicgrid import models
-from topicgrid.models.design import build_design
+from topicgrid.design.matrices import build_design
 from topicgrid.topics import effects
 
 K, N_TOKENS = 10, 1000

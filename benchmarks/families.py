@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.harness import Corpus, print_table, timed
+from topicgrid.kernels.threads import block_map
 from topicgrid.models.fit import Fit
-from topicgrid.models.parallel import block_map
 
 FURTHER_CASES = ["news-40", "reviews-30", "sentences-20"]
 CASES = ["inaugural-15", "poliblog-20", "sotu-50", *FURTHER_CASES]

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from benchmarks.texts import film_reviews, news_articles, sotu_paragraphs
-from topicgrid.models.design import build_design
+from topicgrid.design.matrices import build_design
 
 ROOT = Path(__file__).parents[1]
 INAUGURAL = ROOT / "tests/fixtures/inaugural"

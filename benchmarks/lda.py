@@ -14,7 +14,7 @@ import tomotopy
 
 from benchmarks.families import SEEDS, run
 from benchmarks.harness import Corpus, HeldOut, hold_out, timed
-from topicgrid.models.lda import fit_lda
+from topicgrid.models.lda.fitting import fit_lda
 from topicgrid.selection.word_scores import npmi
 
 # Seconds, θ of the held-out documents, and β.

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.families import SEEDS, run
 from benchmarks.harness import Corpus, hold_out, timed
-from topicgrid.models.nmf import fit_nmf
+from topicgrid.models.nmf.fitting import fit_nmf
 
 
 def measure(counts: Any, k: int, seed: int, goal: float) -> list[float]:

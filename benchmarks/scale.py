@@ -11,7 +11,7 @@ import pandas as pd
 from benchmarks.harness import print_table
 from benchmarks.texts import spliced_texts
 from benchmarks.workflows import idle, measure_jobs, write_study
-from topicgrid.study.resources import Size, memory_mb
+from topicgrid.pipeline.resources import Size, memory_mb
 
 STUDY = {
     "corpus": {"path": "texts.csv"},

@@ -23,7 +23,8 @@ from benchmarks.harness import Corpus, print_table, timed
 from benchmarks.texts import sotu_paragraphs
 from benchmarks.workflows import ROOT, idle, run, write_study
 from topicgrid.selection.heldout import Completion
-from topicgrid.study.vocabulary_files import VocabularyFiles
+from topicgrid.study.results import Results
+from topicgrid.study.vocabulary_files import read_counted, read_heldout
 
 SOTU = {
     "corpus": {"path": "texts.csv"},
@@ -55,15 +56,15 @@ class Peer:
 
 def with_topica(results: Path, vocabulary: str, k: int, scored: bool) -> float:
     """The held-out score, if the scores are wanted."""
-    files = VocabularyFiles(results / "vocabularies" / vocabulary / "counts.parquet")
-    design = pd.read_parquet(results / "models" / vocabulary / "stm/design.parquet").to_numpy()
+    places = Results(results, vocabulary=vocabulary, model="stm", covariates="design")
+    files, design = read_counted(places), pd.read_parquet(places.grid["matrix"]).to_numpy()
     corpus = Corpus(sparse.csr_array(files.training), design, files.tokens)
     peer = Peer(corpus, k)
     if not scored:
         return np.nan
     topica.semantic_coherence(peer.model, peer.documents)
     topica.exclusivity(peer.model)
-    heldout = files.heldout(results / "corpus/heldout.parquet")
+    heldout = read_heldout(places, files)
     completion = Completion.split(files.training[heldout], files.training[~heldout])
     totals = completion.log_likelihoods(Peer(corpus.take(np.flatnonzero(~heldout)), k))
     return totals.sum() / completion.lengths.sum()

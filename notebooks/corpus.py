@@ -27,12 +27,12 @@ from topicgrid.reports.blocks import (
 )
 from topicgrid.reports.figures import Figures
 from topicgrid.study.documents import first_texts, read_covariates, read_rows
+from topicgrid.study.results import Results
 
-figure = Figures(folder)
-documents = read_covariates(f"{results}/corpus/documents.parquet")
+figure, files = Figures(folder), Results(results).corpus
+documents = read_covariates(files["documents"])
 flow, dropped, duplicates = (
-    pd.read_parquet(f"{results}/corpus/{name}.parquet")
-    for name in ("flow", "dropped", "duplicates")
+    pd.read_parquet(files[name]) for name in ("flow", "dropped", "duplicates")
 )
 languages = documents["language"].value_counts().reset_index()
 languages["listed"] = languages["language"].isin(LANGUAGES)
@@ -123,7 +123,7 @@ for level, members in duplicates.groupby("level", sort=False):
     # The copy that is fitted, beside the two that differ from it most.
     ordered = members.sort_values(["keep", "similarity"], ascending=[False, True], kind="stable")
     shown = ordered[ordered["group"].isin(largest)].groupby("group").head(3)
-    texts = read_rows(f"{results}/corpus/{level}s.parquet", shown["id"], f"{level}_id")["text"]
+    texts = read_rows(files[f"{level}s"], shown["id"], f"{level}_id")["text"]
     show(
         heading(f"Among {level}s", 3),
         paragraph(f"The largest of {members['group'].nunique():,} groups, side by side."),
@@ -145,7 +145,7 @@ for level, members in duplicates.groupby("level", sort=False):
         )
 if duplicates.empty:
     show(paragraph("No duplicates were found."))
-if len(lines := repeated_lines(first_texts(f"{results}/corpus/texts.parquet"))):
+if len(lines := repeated_lines(first_texts(files["texts"]))):
     show(
         heading("Repeated lines", 3),
         paragraph(

@@ -5,17 +5,18 @@ folder = "results/reports/selection"
 # %%
 import pandas as pd
 
+from topicgrid.core.storage import read_json
 from topicgrid.plots import selection as plots
 from topicgrid.reports.blocks import bullets, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.names import model_name
-from topicgrid.storage import read_json
+from topicgrid.study.results import Results
 
-figure = Figures(folder)
+figure, files = Figures(folder), Results(results)
 models, topics, flows = (
-    pd.read_parquet(f"{results}/selection/{name}.parquet") for name in ("models", "topics", "flows")
+    pd.read_parquet(files.selection[name]) for name in ("models", "topics", "flows")
 )
-chosen = read_json(f"{results}/selection/chosen.json")
+chosen = read_json(files.selection["chosen"])
 
 # %%
 show(
@@ -57,7 +58,7 @@ for vocabulary, rows in models.groupby("vocabulary", sort=False):
 for vocabulary, model in dict.fromkeys((c["vocabulary"], c["model"]) for c in chosen):
     grid = "vocabulary == @vocabulary and model == @model"
     traces = {
-        k: read_json(f"{results}/models/{vocabulary}/{model}/k{k}/fit.json")["trace"]
+        k: read_json(files.at(vocabulary=vocabulary, model=model, k=k).model["fit"])["trace"]
         for k in models.query(grid)["k"]
     }
     show(

@@ -23,15 +23,14 @@ from topicgrid.reports.methods import methods_paragraph
 from topicgrid.reports.names import model_name
 from topicgrid.reports.topic_page import contrast_table, topic_link, write_topic_pages
 from topicgrid.study.findings import Findings
-from topicgrid.study.themes import theme_effects
+from topicgrid.study.results import Results
 from topicgrid.topics.label_drafts import draft_labels, has_private_comments
 from topicgrid.topics.settings import ReadingSettings
 
 MAX_PANELS = 16
 figure = Figures(folder)
-findings = Findings(
-    results, f"{vocabulary}/{model}/k{k}", labels, ReadingSettings.check(settings.get("reading"))
-)
+files = Results(results, vocabulary=vocabulary, model=model, k=k)
+findings = Findings(files, labels, ReadingSettings.check(settings.get("reading")))
 names = findings.labels
 topics = findings.topics.loc[names.index]
 links = pd.Series({topic: topic_link(findings, topic) for topic in findings.topics.index})
@@ -50,7 +49,7 @@ columns = {
 if topics["theme"].isna().all():
     del columns["theme"]
 show(
-    heading(f"Findings: {model_name({'vocabulary': vocabulary, 'model': model, 'k': k})}", 1),
+    heading(f"Findings: {model_name(files.fit_name)}", 1),
     bullets(sentences.headline(findings)),
     bullets(sentences.cautions(findings), "warnings"),
     folded(
@@ -90,16 +89,16 @@ if themes := findings.themes:
         heading("Themes"),
         table(pd.DataFrame(rows, columns=["theme", "topics", "share"]), formats={"share": ".1%"}),
     )
-    curves, contrasts = theme_effects(findings, settings)
-    for name, rows in (("theme_effects", curves), ("theme_contrasts", contrasts)):
-        write_csv(rows.rename(columns={"topic": "theme"}), tables / f"{name}.csv")
+    for name in ("theme_effects", "theme_contrasts"):
+        write_csv(findings[name], tables / f"{name}.csv")
+    curves = findings["theme_effects"].rename(columns={"theme": "topic"})
     for i, (name, question) in enumerate(findings.questions.items(), 1):
         plot = plot_effect(
             findings.curves(name, curves), question["vary"], {theme: theme for theme in themes}
         )
         show(figure(plot, f"themes_{i}", "Each theme's expected share, with 95% intervals."))
     if findings.questions:
-        show(contrast_table(contrasts.assign(name=contrasts["topic"])))
+        show(contrast_table(findings["theme_contrasts"].rename(columns={"theme": "name"})))
 
 # %%
 for i, (name, question) in enumerate(findings.questions.items(), 1):

@@ -9,11 +9,12 @@ from topicgrid.plots import intrusion as plots
 from topicgrid.reports.blocks import bullets, folded, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.names import model_name
-from topicgrid.topics.intrusion.keys import TESTS
+from topicgrid.study.results import Results
+from topicgrid.validation.intrusion.keys import TESTS
 
 figure = Figures(folder)
 answers, scores, topics, raters = (
-    pd.read_parquet(f"{results}/validation/{name}.parquet")
+    pd.read_parquet(Results(results).validation[name])
     for name in ("answers", "scores", "topics", "raters")
 )
 # By the state of the fit that a key was drawn from: its title, and what a reader must know.

@@ -7,12 +7,13 @@ columns = []
 # %%
 import pandas as pd
 
-from topicgrid.columnar import read_matrix
 from topicgrid.corpus.overview import analysed, group_columns, periods, time_column
 from topicgrid.plots.vocabulary import plot_elbows, plot_steps
 from topicgrid.reports.blocks import bullets, folded, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
 from topicgrid.study.documents import read_covariates
+from topicgrid.study.results import Results
+from topicgrid.study.vocabulary_files import read_counted
 from topicgrid.vocabulary import summaries
 from topicgrid.vocabulary.collocations import compare_collocation_rules
 from topicgrid.vocabulary.counts import TokenCounts
@@ -20,7 +21,7 @@ from topicgrid.vocabulary.diagnostics import distinctive_tokens, harmful_steps
 from topicgrid.vocabulary.learnt import Vocabulary
 
 figure = Figures(folder)
-documents = analysed(read_covariates(f"{results}/corpus/documents.parquet"), columns)
+documents = analysed(read_covariates(Results(results).corpus["documents"]), columns)
 groups = documents[group_columns(documents)[:3]]
 if time := time_column(documents):
     groups = groups.assign(**{time: periods(documents[time])})
@@ -39,7 +40,7 @@ DIGITS = {"t_score": ".1f", "g2": ",.0f", "c_value": ",.0f", "share_nested": ".0
 
 
 def read(vocabulary, name):
-    return pd.read_parquet(f"{results}/vocabularies/{vocabulary}/{name}.parquet")
+    return pd.read_parquet(Results(results, vocabulary=vocabulary).vocabulary[name])
 
 
 # %%
@@ -128,11 +129,11 @@ def show_phrases(name, vocabulary):
 
 
 def show_groups(name):
-    fitted = read(name, "rows").query("role == 'train'")["document"]
-    matrix = read_matrix(f"{results}/vocabularies/{name}/counts.parquet")[: len(fitted)]
-    counts = TokenCounts(matrix, read(name, "columns"))
+    corpus = read_counted(Results(results, vocabulary=name))
+    counts = TokenCounts(corpus.training, read(name, "columns"))
+    fitted = corpus.placement.training.of_documents(groups)
     for column in groups:
-        top = distinctive_tokens(counts, groups[column].iloc[fitted]).query("tf_idf > 0")
+        top = distinctive_tokens(counts, fitted[column]).query("tf_idf > 0")
         words = top.groupby("group")["token"].agg(lambda tokens: ", ".join(tokens))
         words = words.rename(index=str).reset_index()
         show(
@@ -142,7 +143,7 @@ def show_groups(name):
 
 
 for name in vocabularies:
-    vocabulary = Vocabulary.load(f"{results}/vocabularies/{name}/vocabulary.json")
+    vocabulary = Vocabulary.load(Results(results, vocabulary=name).vocabulary["vocabulary"])
     show(heading(name))
     show_filters(name, vocabulary)
     show_phrases(name, vocabulary)

@@ -6,7 +6,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.readers.settings import CorpusSettings
-from topicgrid.corpus.reading import read_texts
+from topicgrid.corpus.texts import read_texts
 
 
 def write(path, content, encoding="utf-8"):

@@ -1,37 +1,10 @@
-import ast
-from pathlib import Path
-
 import pytest
+from imports import imported
 from inaugural import ROOT
 
-from topicgrid.code_hash import LIBRARY, files_behind, library_versions
+from topicgrid.core.code_hash import LIBRARY, files_behind, library_versions
 
 ENTRIES = sorted([*ROOT.glob("workflow/scripts/*.py"), *ROOT.glob("notebooks/*.py")])
-LAYERS = [
-    "corpus",
-    "vocabulary",
-    "models",
-    "selection",
-    "topics",
-    "plots",
-    "exports",
-    "study",
-    "reports",
-    "pipeline",
-    "project",
-]
-
-
-def imported(path):
-    """The library modules that a file imports, by Python's own parser."""
-    for node in ast.walk(ast.parse(Path(path).read_bytes())):
-        if isinstance(node, ast.ImportFrom):
-            assert node.level == 0
-            names = [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        else:
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        files = (LIBRARY.parent.joinpath(*name.split(".")).with_suffix(".py") for name in names)
-        yield from (file for file in files if LIBRARY in file.parents and file.exists())
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda path: path.stem)
@@ -71,12 +44,3 @@ def test_every_imported_package_has_a_version():
     versions = library_versions(*ENTRIES, *LIBRARY.rglob("*.py"))
     assert {"numba", "pyyaml", "simplemma"} <= set(versions)
     assert [name for name, version in versions.items() if version is None] == []
-
-
-def test_imports_run_one_way():
-    def layer(path):
-        top = path.relative_to(LIBRARY).parts[0]
-        return LAYERS.index(top) if top in LAYERS else -1
-
-    for path in LIBRARY.glob("**/*.py"):
-        assert [module for module in imported(path) if layer(module) > layer(path)] == [], path

@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 
+from topicgrid.core.patterns import delete_matches
 from topicgrid.corpus import clean_texts
 from topicgrid.errors import StudyError
-from topicgrid.patterns import delete_matches
 from topicgrid.topics import topic_word_mass
 
 ENDLESS = r"^(\w+\s?)+:"

@@ -14,7 +14,6 @@ keep-going: true
 groups:
   read_texts: prepare
   build_documents: prepare
-  scale_grid: prepare
   choose_heldout: prepare
   check_effects: prepare
   build_vocabulary: prepare
@@ -27,6 +26,7 @@ groups:
   report_selection: select
   describe_topics: findings
   estimate_effects: findings
+  apply_labels: findings
   fit_shuffled: findings
   check_robustness: findings
   infer_new_documents: findings

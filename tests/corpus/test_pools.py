@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from topicgrid import corpus
+from topicgrid.design.matrices import build_design
 from topicgrid.errors import StudyError
-from topicgrid.models.design import build_design
 
 POSTS = pd.DataFrame(
     {

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from icu4py.breakers import WordBreaker
 
-from topicgrid.arrays import number_keys
 from topicgrid.corpus import read_words, tokenize, write_words
 from topicgrid.corpus.spelling import normalize_word
+from topicgrid.kernels.integers import number_keys
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from topicgrid.models.design import build_design
+from topicgrid.design.matrices import build_design
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/inaugural"
 

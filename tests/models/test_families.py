@@ -17,7 +17,7 @@ CORPUS = plant(k=4, n_documents=200, n_tokens=200, length=60, spread=2.5)
 
 @pytest.fixture(params=["lda", "nmf", "gensim_lda"])
 def fit_family(request):
-    return getattr(import_module(f"topicgrid.models.{request.param}"), f"fit_{request.param}")
+    return getattr(import_module("topicgrid.models"), f"fit_{request.param}")
 
 
 @cache

@@ -8,7 +8,7 @@ from gensim.models import LdaModel
 from planted import match_topics, plant
 
 from topicgrid.models import save_fit
-from topicgrid.models.gensim_lda import fit_gensim_lda
+from topicgrid.models.gensim_lda.fitting import fit_gensim_lda
 
 
 @pytest.fixture(scope="module")

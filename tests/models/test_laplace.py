@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from planted import plant
 
+from topicgrid.kernels.simd import aligned_zeros
 from topicgrid.models.checks import as_counts
-from topicgrid.models.laplace import Model
-from topicgrid.models.posterior import Block, pack_beta, pack_precision, to_theta
-from topicgrid.models.simd import aligned_zeros
+from topicgrid.models.stm.laplace import Model
+from topicgrid.models.stm.posterior import Block, pack_beta, pack_precision, to_theta
 
 
 class Problem:

@@ -3,7 +3,7 @@ import pytest
 from planted import match_topics, plant
 from scipy import sparse
 
-from topicgrid.models.lda import fit_lda
+from topicgrid.models.lda.fitting import fit_lda
 from topicgrid.selection.heldout import Completion
 
 

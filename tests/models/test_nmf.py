@@ -4,7 +4,7 @@ from planted import match_topics, plant
 from scipy.special import kl_div
 from sklearn.decomposition import NMF
 
-from topicgrid.models.nmf import NmfFit, fit_nmf
+from topicgrid.models.nmf.fitting import NmfFit, fit_nmf
 from topicgrid.selection.heldout import Completion
 
 

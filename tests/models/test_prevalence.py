@@ -1,6 +1,6 @@
 import numpy as np
 
-from topicgrid.models.prevalence import Regression
+from topicgrid.models.stm.prevalence import Regression
 
 
 def variational_ridge(x, y):

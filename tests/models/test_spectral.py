@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from planted import plant
 
-from topicgrid.models import find_anchors, fit_stm, recover_topics, spectral
+from topicgrid.models import find_anchors, fit_stm, recover_topics
+from topicgrid.models.stm import spectral
 
 
 def dense_q(counts):

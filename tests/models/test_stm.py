@@ -8,8 +8,8 @@ from scipy import sparse
 
 from topicgrid.errors import StudyError
 from topicgrid.models import find_anchors, fit_stm
-from topicgrid.models.posterior import split_documents, to_theta
-from topicgrid.models.stm import shared_anchors
+from topicgrid.models.stm.fitting import shared_anchors
+from topicgrid.models.stm.posterior import split_documents, to_theta
 
 
 def assert_identical(a, b):
@@ -234,7 +234,7 @@ def test_inference_refuses_other_shapes():
 def test_a_large_corpus_starts_from_a_sample_and_ends_as_high(monkeypatch):
     truth = plant(5, 3000, effect=1.0)
     direct = fit_stm(truth.counts, 5, truth.design)
-    monkeypatch.setattr("topicgrid.models.stm.PILOT_DOCUMENTS", 500)
+    monkeypatch.setattr("topicgrid.models.stm.fitting.PILOT_DOCUMENTS", 500)
     piloted = fit_stm(truth.counts, 5, truth.design)
     assert piloted.trace[0] > direct.trace[0]
     assert piloted.objective == pytest.approx(direct.objective, rel=2e-4)

@@ -1,7 +1,7 @@
 import json
 import subprocess
 import sys
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pytest
 from planted import plant
 
 from topicgrid.errors import StudyError
-from topicgrid.models import Fit, fit_stm, load_fit, save_fit
+from topicgrid.models import fit_stm, load_fit, save_fit
 
 TOKENS = [f"wört_{i}" for i in range(400)]
 IDS = [f"{i:03}" for i in range(600)]
@@ -60,23 +60,6 @@ def test_foreign_files_are_refused(saved, change, message):
 def test_names_must_match_the_fit(saved, tmp_path):
     with pytest.raises(StudyError, match="400 values of token, but 399"):
         save_fit(saved[1], tmp_path, TOKENS[1:], IDS)
-
-
-def test_a_new_family_needs_no_storage_code(tmp_path, monkeypatch):
-    monkeypatch.setattr(Fit, "families", {})
-
-    @dataclass
-    class Mixture(Fit, family="mixture"):
-        weights: np.ndarray
-        note: str
-
-        def infer(self, counts, threads=1):
-            return np.tile(self.weights, (counts.shape[0], 1))
-
-    fit = Mixture(np.eye(2), np.eye(2), -1.0, 1, True, np.zeros(1), np.array([0.25, 0.75]), "new")
-    save_fit(fit, tmp_path, ["a", "b"], ["x", "y"])
-    loaded = load_fit(tmp_path).fit
-    assert (loaded.infer(np.ones((1, 2))).tolist(), loaded.note) == ([[0.25, 0.75]], "new")
 
 
 def test_a_fresh_process_loads_fits_and_saves_without_slow_imports(saved):

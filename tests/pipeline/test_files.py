@@ -50,7 +50,7 @@ def present():
 
 
 def test_a_remembered_digest_is_not_read_again_and_no_edit_hides_behind_it(monkeypatch):
-    monkeypatch.setattr(digests, "_SETTLED_NS", 0)
+    monkeypatch.setattr(digests, "TIME_STEP_NS", 0)
     first, then = digests.Digests(Path("memory.json")), os.stat("in.txt")
     assert first("in.txt") == sha256(b"one").hexdigest()
     first.save()

@@ -1,5 +1,6 @@
 """A user's notebook shows what it would show in Jupyter."""
 
+import os
 import re
 import sys
 
@@ -21,12 +22,13 @@ folder = ""
 # # My *title*
 
 # %%
-import sys
+import sys, warnings
 import pandas as pd
 from IPython.display import HTML, display
 
 print("first <b>", results)
 print("aside", file=sys.stderr)
+warnings.warn("mind the gap")
 display(HTML("<p>second</p>"))
 print("third")
 pd.DataFrame({"fourth": [1]})
@@ -59,7 +61,8 @@ def render(folder, notebook, fails=False):
 
 
 def test_prints_displays_last_values_magics_and_figures_come_in_order(tmp_path):
-    assert render(tmp_path, NOTEBOOK + "\n# %%\nsys.exit()\n# %%\n'not shown'") == ""
+    log = render(tmp_path, NOTEBOOK + "\n# %%\nsys.exit()\n# %%\n'not shown'")
+    assert "aside" in log and "UserWarning: mind the gap" in log
     page = (tmp_path / "results/reports/book/index.html").read_text(encoding="utf-8")
     expected = [
         "<h1>My <em>title</em></h1>",
@@ -73,7 +76,7 @@ def test_prints_displays_last_values_magics_and_figures_come_in_order(tmp_path):
         '<img src="data:image/png;base64,iVBOR',
     ]
     assert re.findall("|".join(map(re.escape, expected)), page) == expected
-    assert not re.search(r"aside\n|not shown|Out\[|<pre>\s*</pre>", page)
+    assert not re.search(r"aside\n|the gap|not shown|Out\[|<pre>\s*</pre>", page)
 
 
 @pytest.mark.parametrize(
@@ -84,3 +87,20 @@ def test_an_error_shows_its_line_and_leaves_no_page(tmp_path, cell):
     assert "1 / 0" in output
     assert "ZeroDivisionError" in output
     assert not (tmp_path / "results/reports/book/index.html").exists()
+
+
+def test_a_mistake_in_the_study_keeps_its_short_message(tmp_path):
+    cell = "from topicgrid.errors import StudyError\nraise StudyError('Mend the labels.')"
+    output = render(tmp_path, f"{NOTEBOOK}\n# %%\n{cell}\n", fails=True)
+    assert output.endswith("topicgrid.errors.StudyError: Mend the labels.\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has only ports.")
+def test_the_kernel_is_this_python_and_opens_no_port(tmp_path, monkeypatch):
+    (theirs := tmp_path / "jupyter/kernels/python3").mkdir(parents=True)
+    (theirs / "kernel.json").write_text('{"argv": ["false"], "display_name": "", "language": ""}')
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    cell = "from ipykernel import get_connection_info as info\n"
+    cell += "print(sys.prefix, info(unpack=True)['transport'])"
+    render(tmp_path, f"{NOTEBOOK}\n# %%\n{cell}\n")
+    assert f"{sys.prefix} ipc" in (tmp_path / "results/reports/book/index.html").read_text("utf-8")

@@ -10,7 +10,8 @@ from planted import plant
 
 from topicgrid import selection
 from topicgrid.exports import to_gensim
-from topicgrid.models import ModelSettings, fit_stm
+from topicgrid.models import Inputs, fit_stm
+from topicgrid.models.family import as_model
 from topicgrid.models.starts import fit_start
 
 
@@ -134,10 +135,10 @@ def test_dispersion_of_the_true_model_is_about_one_and_sampling_keeps_it(monkeyp
 @pytest.mark.parametrize("truth", [5, 8, 12])
 def test_the_choice_is_within_one_step_of_a_planted_k(truth, family):
     ks, counts = [3, 5, 8, 12, 16, 20], plant(truth, 800, 600, seed=truth).counts
-    settings = ModelSettings(family=family)
+    model = as_model({"family": family})
     candidates = (
         selection.Candidate(
-            "m", fit_start(counts, k, settings), (), fit_start(counts[80:], k, settings)
+            "m", fit_start(model, Inputs(counts), k), (), fit_start(model, Inputs(counts[80:]), k)
         )
         for k in ks
     )

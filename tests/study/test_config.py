@@ -36,7 +36,7 @@ def test_yaml_words_stay_words(tmp_path):
         ("vocabularies: {a/b: {}}", "vocabularies: the name 'a/b'"),
         ("documents: {unit: parts}", "documents: `unit: parts` needs `n_chunks`"),
         ("documents: paragraph", "documents: expected keys"),
-        ("models: {smt: {}}", "models.smt.family: .* Did you mean 'stm'"),
+        ("models: {smt: {}}", "models.smt: .* Did you mean 'stm'"),
         ("models: {stm: {k: [1, 5]}}", "models.stm.k: .* 2, not 1"),
         ("models: {stm: {k: 5}}\nchosen: {k: 6}", "chosen.k: 6 is not in models.stm.k"),
         ("chosen: {vocabulary: word}", "chosen.vocabulary: .* Did you mean 'words'"),

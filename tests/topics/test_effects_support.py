@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 from planted import plant
 
+from topicgrid.core.tables import stack
 from topicgrid.models import fit_lda
-from topicgrid.tables import stack
 from topicgrid.topics.effects import EffectSettings, effect_shares, estimate_effect, prepare_effect
 
 

@@ -7,8 +7,8 @@ from small_vocabularies import build
 
 from topicgrid import topics
 from topicgrid.corpus import tokenize
+from topicgrid.design.matrices import build_design
 from topicgrid.models import fit_stm
-from topicgrid.models.design import build_design
 from topicgrid.topics.terms import for_display
 
 

@@ -5,7 +5,7 @@ from planted import plant
 from scipy import sparse
 
 from topicgrid import models, topics
-from topicgrid.topics.robustness import sign_agreement
+from topicgrid.topics.specifications import sign_agreement
 
 TOKENS = [f"w{i}" for i in range(300)]
 

@@ -20,8 +20,10 @@ def test_the_report_has_categories_and_captions(tmp_path):
     run(tmp_path)
     run(tmp_path, "--report", "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    for name in ("workflow", "corpus", "vocabularies", "selection", "topics"):
-        assert (ROOT / f"workflow/report/{name}.rst").read_text()[:40] in page
+    assert (ROOT / "workflow/report/workflow.rst").read_text()[:40] in page
+    assert "This page shows what each step of preprocessing removed" in page
     categories = json.JSONDecoder().raw_decode(page.split("var categories = ")[1])[0]
-    assert categories["Findings"]["Other"] == ["results/reports/topics/words/stm/k3/index.html"]
+    assert categories["Topics and findings"]["Other"] == [
+        "results/reports/topics/words/stm/k3/index.html"
+    ]
     assert len(categories["How the study got there"]["Other"]) == 3

@@ -87,7 +87,7 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     (tmp_path / "config/labels.yaml").write_text(
         yaml.safe_dump(labels, sort_keys=False) + "# ask Zoe"
     )
-    assert jobs(run(tmp_path)) == ["report_topics", "write_index"]
+    assert jobs(run(tmp_path)) == ["apply_labels", "report_topics", "write_index"]
 
     reports, seen = tmp_path / "results/reports", {}
     with browser_page() as page:

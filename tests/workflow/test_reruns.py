@@ -28,7 +28,7 @@ VOCABULARIES = {
 STUDY = small_study(vocabularies=VOCABULARIES, models={"stm": {"k": [3]}})
 EXPORTS = "export_csv export_excel report_topics write_index"
 CHOICE = f"choose_models report_selection {EXPORTS}"
-READING = "describe_topics estimate_effects fit_shuffled"
+READING = "apply_labels describe_topics estimate_effects fit_shuffled"
 VOCABULARY = "build_vocabulary build_design find_anchors fit_model score_models report_vocabularies"
 
 
@@ -120,7 +120,9 @@ def test_a_vocabulary_taken_out_leaves_no_trace(folder, rerun, gone, left):
 def test_a_new_effect_refits_nothing(folder, rerun):
     ran = rerun(effects={"region": {}, "trend": {"formula": "~ year"}})
     shown = "report_corpus report_vocabularies describe_topics"  # They show the new column.
-    assert ran == named("check_effects estimate_effects check_robustness", shown, EXPORTS)
+    assert ran == named(
+        "apply_labels check_effects estimate_effects check_robustness", shown, EXPORTS
+    )
     effects = pd.read_csv(folder / "results/exports/plain/stm/k3/effects.csv")
     assert set(effects["effect"]) == {"region", "trend"}
 
@@ -155,7 +157,7 @@ def test_a_changed_list_redoes_its_own_vocabulary(folder, rerun, file, line, oth
     [
         ("selection/residuals.py", named("score_models " * 2, "choose_models write_index")),
         (
-            "models/stm_em.py",
+            "models/stm/em.py",
             named(
                 "find_anchors fit_model score_models " * 2,
                 "choose_models check_robustness",
@@ -163,7 +165,7 @@ def test_a_changed_list_redoes_its_own_vocabulary(folder, rerun, file, line, oth
                 EXPORTS,
             ),
         ),
-        ("models/nmf.py", []),
+        ("models/nmf/fitting.py", []),
     ],
 )
 def test_a_changed_module_redoes_the_jobs_that_import_it(options, rerun, module, expected):

@@ -137,7 +137,7 @@ def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
     assert len(list(folder.glob("results/reports/topics/*/*/*"))) == 1
     assert "Nothing to be done" in run(folder, project=folder)
     (folder / "config/labels.yaml").write_text("")
-    assert jobs(run(folder, project=folder)) == ["report_topics", "write_index"]
+    assert jobs(run(folder, project=folder)) == ["apply_labels", "report_topics", "write_index"]
 
 
 @pytest.mark.slow
@@ -156,7 +156,7 @@ rule mine:
     for word in ("one", "two"):
         script.write_text(
             "from topicgrid.pipeline.job import start_job\n"
-            f"with start_job(snakemake) as outputs: outputs['text'].write_text('{word}')"
+            f"with start_job(snakemake) as job: job.outputs['text'].write_text('{word}')"
         )
         os.utime(script, (1e9, 1e9))
         run(folder, "mine", project=folder)

@@ -1,35 +1,32 @@
 rule read_texts:
     input:
-        watched(CORPUS_FILES),
+        watched(USER_FILES.corpus),
         ticket=ticket("read_texts"),
     output:
-        texts=f"{CORPUS}/texts.parquet",
-        dropped=f"{CORPUS}/texts_dropped.parquet",
-        flow=f"{CORPUS}/texts_flow.parquet",
-        preparation=f"{CORPUS}/texts_preparation.json",
+        **CORPUS.files("texts texts_dropped texts_flow texts_preparation"),
     log:
         f"{LOGS}/read_texts.log",
     conda:
         ENVIRONMENT
-    threads: costs.read_threads(SIZE)
+    threads: read_threads(BUDGET.size)
     resources:
         **needs("read_texts"),
     params:
         settings=settings("corpus", "cleaning", "languages", "split"),
-        also_reads=lambda _: CORPUS_FILES,
+        also_reads=lambda _: USER_FILES.corpus,
         pool_by=lambda _: STUDY.documents.pool_by,
         attempt=attempt("read_texts"),
     script:
         "../scripts/read_texts.py"
 
 
-rule build_documents:
+# A checkpoint, because the default values of K depend on the number of documents.
+checkpoint build_documents:
     input:
         **rules.read_texts.output,
         ticket=ticket("build_documents"),
     output:
-        **tables(CORPUS, "documents words duplicates members dropped flow"),
-        preparation=f"{CORPUS}/preparation.json",
+        **CORPUS.files("documents words duplicates members dropped flow preparation default_k"),
     log:
         f"{LOGS}/build_documents.log",
     conda:

@@ -1,11 +1,18 @@
+EXPORTED = RESULTS.exported | CORPUS.files("documents") | MODEL.files("theta")
+# By the values of `exports`, a file that each rule writes.
+EXPORTS = {
+    "csv": RESULTS.csv["documents"],
+    "excel": RESULTS.excel["workbook"],
+    "counts": RESULTS.exported_counts["scipy"],
+}
+
+
 rule export_csv:
     input:
         **EXPORTED,
-        **tables(CORPUS, "documents"),
-        **tables(MODEL, "theta"),
         ticket=ticket("export_csv"),
     output:
-        **{name: f"{EXPORTS}/{name}.csv" for name in ["documents", *EXPORTED]},
+        **RESULTS.csv.files(),
     log:
         f"{LOGS}/export_csv/{FIT}.log",
     conda:
@@ -21,11 +28,9 @@ rule export_csv:
 rule export_excel:
     input:
         **EXPORTED,
-        **tables(CORPUS, "documents"),
-        **tables(MODEL, "theta"),
         ticket=ticket("export_excel"),
     output:
-        workbook=f"{EXPORTS}/tables.xlsx",
+        **RESULTS.excel.files(),
     log:
         f"{LOGS}/export_excel/{FIT}.log",
     conda:
@@ -40,15 +45,11 @@ rule export_excel:
 
 rule export_counts:
     input:
-        **tables(CORPUS, "documents"),
-        **tables(VOCABULARY, "counts rows columns"),
+        **CORPUS.files("documents"),
+        **COUNTED,
         ticket=ticket("export_counts"),
     output:
-        [
-            f"{RESULTS}/exports/{{vocabulary}}/{name}"
-            for name in "corpus.mm corpus.ldac mallet.txt vocabulary.txt metadata.csv".split()
-        ],
-        counts=f"{RESULTS}/exports/{{vocabulary}}/counts.npz",
+        **RESULTS.exported_counts.files(),
     log:
         f"{LOGS}/export_counts/{{vocabulary}}.log",
     conda:

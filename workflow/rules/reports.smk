@@ -1,117 +1,70 @@
-rule report_corpus:
-    input:
-        rules.build_documents.output,
-        rules.read_texts.output.texts,
-        ticket=ticket("report_corpus"),
-    output:
-        **report_files("corpus"),
-    log:
-        f"{LOGS}/report_corpus.log",
-    priority: SIDE_REPORTS
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs("report_corpus"),
-    params:
-        **notebook("corpus", columns=STUDY.shown_columns),
-        attempt=attempt("report_corpus"),
-    script:
-        "../scripts/render_report.py"
+# The table of reports. Each row has a notebook of its name.
 
+from topicgrid.reports.catalogue import BACKGROUND, VALIDATION
 
-rule report_vocabularies:
-    input:
-        expand(rules.build_vocabulary.output, vocabulary=STUDY.vocabularies),
-        **tables(CORPUS, "documents"),
-        ticket=ticket("report_vocabularies"),
-    output:
-        **report_files("vocabularies"),
-    log:
-        f"{LOGS}/report_vocabularies.log",
-    priority: SIDE_REPORTS
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs("report_vocabularies"),
-    params:
-        **notebook(
-            "vocabularies", vocabularies=list(STUDY.vocabularies), columns=STUDY.shown_columns
-        ),
-        attempt=attempt("report_vocabularies"),
-    script:
-        "../scripts/render_report.py"
-
-
-rule report_selection:
-    input:
-        **rules.choose_models.output,
-        fits=lambda _: fits(STUDY.vocabularies),
-        ks=GRID_FILES,
-        ticket=ticket("report_selection"),
-    output:
-        **report_files("selection"),
-    log:
-        f"{LOGS}/report_selection.log",
-    priority: SIDE_REPORTS
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs("report_selection"),
-    params:
-        **notebook("selection"),
-        attempt=attempt("report_selection"),
-    script:
-        "../scripts/render_report.py"
-
-
-rule report_topics:
-    input:
-        rules.check_effects.output,
-        rules.estimate_effects.output,
-        rules.check_robustness.output,
-        rules.choose_models.output,
-        rules.fit_model.output,
-        watched(LABEL_FILES),
-        *tables(CORPUS, "documents flow").values(),
-        *tables(VOCABULARY, "counts rows columns diagnostics").values(),
-        **rules.describe_topics.output,
-        ticket=ticket("report_topics"),
-    output:
-        **report_files(f"topics/{FIT}"),
-        draft=f"{TOPICS}/labels_draft.yaml",
-    log:
-        f"{LOGS}/report_topics/{FIT}.log",
-    conda:
-        ENVIRONMENT
-    threads: lambda wildcards: costs.report_threads(int(wildcards.k))
-    resources:
-        **needs("report_topics"),
-    params:
-        **notebook(
-            "topics",
-            labels=STUDY.labels,
-            settings=effect_settings(None) | STUDY.model_dump(include={"reading"}),
-        ),
-        also_reads=lambda _: [STUDY.labels],
-        attempt=attempt("report_topics"),
-    script:
-        "../scripts/report_topics.py"
+add_report(
+    "topics",
+    "",
+    "the topics of one chosen model, their effects and their robustness, with a methods paragraph.",
+    reads=[
+        *watched(USER_FILES.labels),
+        *CORPUS.files("documents flow effects").values(),
+        VOCABULARY["diagnostics"],
+        *MODEL.files("fit vocabulary preparation").values(),
+        *SELECTION.files("models chosen").values(),
+        *(path for name, path in TOPICS.files().items() if name != "labels_draft"),
+    ],
+    per_model=True,
+    parameters={"labels": STUDY.labels, "settings": STUDY.model_dump(include={"reading"})},
+    also_reads=[STUDY.labels],
+    threads=lambda wildcards: report_threads(int(wildcards.k)),
+)
+add_report(
+    "corpus",
+    "The corpus",
+    "what was read and left out, lengths, languages and duplicates.",
+    reads=[*rules.build_documents.output, CORPUS["texts"]],
+    section=BACKGROUND,
+    parameters={"columns": STUDY.shown_columns},
+)
+add_report(
+    "vocabularies",
+    "Vocabularies",
+    "what each step of preprocessing removed, and the phrases.",
+    reads=[
+        *expand(list(VOCABULARY.files().values()), vocabulary=STUDY.vocabularies),
+        CORPUS["documents"],
+    ],
+    section=BACKGROUND,
+    parameters={"vocabularies": list(STUDY.vocabularies), "columns": STUDY.shown_columns},
+)
+add_report(
+    "selection",
+    "Choosing a model",
+    "every fit's scores, and why this model was chosen.",
+    reads=[*SELECTION.files().values(), lambda _: GRID.fit_files("fit"), *GRID.default_k_file],
+    section=BACKGROUND,
+)
+add_report(
+    "validation",
+    "The raters' results",
+    "how well raters recognised the topics, against chance.",
+    reads=[*RESULTS.validation.files().values()],
+    section=VALIDATION,
+    is_wanted=bool(RATED.answers),
+)
 
 
 rule write_index:
     input:
-        rules.report_corpus.output.page,
-        rules.report_vocabularies.output.page,
-        rules.report_selection.output.page,
-        rules.check_effects.output,  # Named here, so that it runs before the fits.
-        for_chosen(rules.report_topics.output.page),
-        files=for_chosen(*wanted_files()),
-        validation=validation_targets,
-        chosen=rules.choose_models.output.chosen,
+        CORPUS["effects"],  # Named here, so that its job runs before the fits.
+        report_pages,
+        wanted_files,
+        chosen=SELECTION["chosen"],
         ticket=ticket("write_index"),
     output:
-        page=f"{REPORTS}/index.html",
-        provenance=f"{RESULTS}/provenance.json",
+        **RESULTS.top.files(),
+        page=REPORTS["index"],
     log:
         f"{LOGS}/write_index.log",
     conda:
@@ -120,6 +73,8 @@ rule write_index:
         **needs("write_index"),
     params:
         settings=lambda _: STUDY.model_dump(),
+        reports=lambda _: [row.listing for row in WANTED_REPORTS],
+        raters=lambda _: STUDY.validation.raters,
         attempt=attempt("write_index"),
     script:
         "../scripts/write_index.py"

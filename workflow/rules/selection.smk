@@ -1,13 +1,12 @@
 rule score_models:
     input:
-        **tables(VOCABULARY, "counts unfiltered rows columns"),
-        **tables(CORPUS, "heldout"),
-        fits=lambda wildcards: fits([wildcards.vocabulary]),
-        tables=lambda wildcards: fits([wildcards.vocabulary], "beta.parquet theta.parquet"),
-        ks=GRID_FILES,
+        **VOCABULARY.files("counts unfiltered rows columns"),
+        **CORPUS.files("heldout"),
+        fits=lambda wildcards: GRID.fit_files("fit beta theta", wildcards.vocabulary),
+        ks=GRID.default_k_file,
         ticket=ticket("score_models"),
     output:
-        **tables(f"{SELECTION}/by_vocabulary/{{vocabulary}}", "models topics flows"),
+        **RESULTS.scores.files(),
     log:
         f"{LOGS}/score_models/{{vocabulary}}.log",
     conda:
@@ -16,7 +15,7 @@ rule score_models:
         **needs("score_models"),
     params:
         settings=STUDY.selection.model_dump(),
-        also_reads=lambda wildcards: further_fits([wildcards.vocabulary]),
+        also_reads=lambda wildcards: GRID.further_files(wildcards.vocabulary),
         attempt=attempt("score_models"),
     script:
         "../scripts/score_models.py"
@@ -27,11 +26,10 @@ checkpoint choose_models:
         models=expand(rules.score_models.output.models, vocabulary=STUDY.vocabularies),
         topics=expand(rules.score_models.output.topics, vocabulary=STUDY.vocabularies),
         flows=expand(rules.score_models.output.flows, vocabulary=STUDY.vocabularies),
-        ks=GRID_FILES,
+        ks=GRID.default_k_file,
         ticket=ticket("choose_models"),
     output:
-        **tables(SELECTION, "models topics flows"),
-        chosen=f"{SELECTION}/chosen.json",
+        **SELECTION.files(),
     log:
         f"{LOGS}/choose_models.log",
     conda:

@@ -1,13 +1,13 @@
 rule describe_topics:
     input:
-        **tables(CORPUS, "documents words"),
-        **tables(VOCABULARY, "counts rows columns"),
+        **CORPUS.files("documents words"),
+        **COUNTED,
         **FITTED,
-        vocabulary=f"{VOCABULARY}/vocabulary.json",
+        **VOCABULARY.files("vocabulary"),
         ticket=ticket("describe_topics"),
     output:
-        **tables(TOPICS, "terms prevalence documents correlations"),
-        **tables(TOPICS, "group_terms word_mass phrases"),
+        **TOPICS.files("terms prevalence documents correlations"),
+        **TOPICS.files("group_terms word_mass phrases"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
     conda:
@@ -26,10 +26,10 @@ rule describe_topics:
 # Snakemake would overlook every change downstream of them whenever this job has to run.
 rule check_effects:
     input:
-        **tables(CORPUS, "documents"),
+        **CORPUS.files("documents"),
         ticket=ticket("check_effects"),
     output:
-        effects=f"{CORPUS}/effects.json",
+        **CORPUS.files("effects"),
     log:
         f"{LOGS}/check_effects.log",
     priority: 1
@@ -47,17 +47,17 @@ rule check_effects:
 
 rule estimate_effects:
     input:
-        **tables(CORPUS, "documents"),
-        **tables(VOCABULARY, "counts rows columns"),
+        **CORPUS.files("documents"),
+        **COUNTED,
         **FITTED,
         ticket=ticket("estimate_effects"),
     output:
-        **tables(TOPICS, "effects contrasts coefficients"),
+        **TOPICS.files("effects contrasts coefficients"),
     log:
         f"{LOGS}/estimate_effects/{FIT}.log",
     conda:
         ENVIRONMENT
-    threads: FIT_THREADS
+    threads: BUDGET.fit_threads
     resources:
         **needs("estimate_effects"),
     params:
@@ -67,13 +67,38 @@ rule estimate_effects:
         "../scripts/estimate_effects.py"
 
 
+rule apply_labels:
+    input:
+        watched(USER_FILES.labels),
+        **CORPUS.files("documents"),
+        **COUNTED,
+        **FITTED,
+        **TOPICS.files("terms"),
+        ticket=ticket("apply_labels"),
+    output:
+        **TOPICS.files("labels_draft theme_effects theme_contrasts"),
+    log:
+        f"{LOGS}/apply_labels/{FIT}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("apply_labels"),
+    params:
+        labels=lambda _: STUDY.labels,
+        settings=effect_settings,
+        also_reads=lambda _: [STUDY.labels],
+        attempt=attempt("apply_labels"),
+    script:
+        "../scripts/apply_labels.py"
+
+
 rule fit_shuffled:
     input:
-        **tables(VOCABULARY, "counts rows columns"),
+        **COUNTED,
         **FITTED,
         ticket=ticket("fit_shuffled"),
     output:
-        **tables(TOPICS, "shuffled_beta cohesion"),
+        **TOPICS.files("shuffled_beta cohesion"),
     log:
         f"{LOGS}/fit_shuffled/{FIT}.log",
     conda:
@@ -88,29 +113,26 @@ rule fit_shuffled:
 
 rule check_robustness:
     input:
-        **tables(CORPUS, "documents"),
-        **tables(TOPICS, "shuffled_beta cohesion contrasts"),
+        **CORPUS.files("documents"),
+        **TOPICS.files("shuffled_beta cohesion contrasts"),
         **FITTED,
-        **PREPARED,
-        fits=lambda _: fits(STUDY.vocabularies),
-        tables=lambda _: fits(STUDY.vocabularies, "beta.parquet theta.parquet vocabulary.json"),
-        counts=expand(
-            list(tables(VOCABULARY, "counts rows columns").values()), vocabulary=STUDY.vocabularies
-        ),
-        ks=GRID_FILES,
+        **MODEL.files("vocabulary preparation"),
+        fits=lambda _: GRID.fit_files("fit beta theta vocabulary"),
+        counts=expand(list(COUNTED.values()), vocabulary=STUDY.vocabularies),
+        ks=GRID.default_k_file,
         ticket=ticket("check_robustness"),
     output:
-        **tables(TOPICS, "robustness verdicts specifications"),
+        **TOPICS.files("robustness verdicts specifications"),
     log:
         f"{LOGS}/check_robustness/{FIT}.log",
     conda:
         ENVIRONMENT
-    threads: FIT_THREADS
+    threads: BUDGET.fit_threads
     resources:
         **needs("check_robustness"),
     params:
         settings=effect_settings,
-        also_reads=lambda _: further_fits(STUDY.vocabularies),
+        also_reads=lambda _: GRID.further_files(),
         attempt=attempt("check_robustness"),
     script:
         "../scripts/check_robustness.py"
@@ -119,22 +141,21 @@ rule check_robustness:
 rule infer_new_documents:
     input:
         **FITTED,
-        **PREPARED,
-        texts=lambda wildcards: watched(NEW_FILES[wildcards.name]),
+        **MODEL.files("vocabulary preparation"),
+        texts=lambda wildcards: watched(USER_FILES.new[wildcards.name]),
         ticket=ticket("infer_new_documents"),
     output:
-        **tables(f"{TOPICS}/new/{{name}}", "theta dropped"),
-        csv=f"{TOPICS}/new/{{name}}/theta.csv",
+        **RESULTS.new_documents.files(),
     log:
         f"{LOGS}/infer_new_documents/{FIT}/{{name}}.log",
     conda:
         ENVIRONMENT
-    threads: new_threads
+    threads: lambda wildcards: BUDGET.inference_threads(wildcards.name)
     resources:
         **needs("infer_new_documents"),
     params:
         settings=lambda wildcards: STUDY.new_documents[wildcards.name].model_dump(),
-        also_reads=lambda wildcards: NEW_FILES[wildcards.name],
+        also_reads=lambda wildcards: USER_FILES.new[wildcards.name],
         attempt=attempt("infer_new_documents"),
     script:
         "../scripts/infer_new_documents.py"

@@ -1,12 +1,12 @@
 # Also stores the key in `validation.folder`. It is no output, because Snakemake deletes those.
 rule write_form:
     input:
-        **tables(CORPUS, "documents"),
-        **tables(VOCABULARY, "rows columns"),
+        **CORPUS.files("documents"),
+        **VOCABULARY.files("rows columns"),
         **FITTED,
         ticket=ticket("write_form"),
     output:
-        form=f"{VALIDATION}/{FIT}/forms/{{rater}}.html",
+        **RESULTS.forms.files(),
     log:
         f"{LOGS}/write_form/{FIT}/{{rater}}.log",
     wildcard_constraints:
@@ -25,12 +25,11 @@ rule write_form:
 # Needs no model, but says whether the answers are of the present one if there is one.
 rule score_answers:
     input:
-        watched(ANSWER_FILES),
-        fits=lambda _: validated_fits("fit.json"),
-        tables=lambda _: validated_fits("beta.parquet theta.parquet"),
+        watched(RATED.answers),
+        fits=validated_fits,
         ticket=ticket("score_answers"),
     output:
-        **tables(VALIDATION, "answers scores topics raters"),
+        **RESULTS.validation.files(),
     log:
         f"{LOGS}/score_answers.log",
     conda:
@@ -39,27 +38,8 @@ rule score_answers:
         **needs("score_answers"),
     params:
         settings=validation_settings("folder"),
-        files=lambda _: ANSWER_FILES,
-        also_reads=lambda _: ANSWER_FILES + KEY_FILES,
+        files=lambda _: RATED.answers,
+        also_reads=lambda _: RATED.answers + RATED.keys,
         attempt=attempt("score_answers"),
     script:
         "../scripts/score_answers.py"
-
-
-rule report_validation:
-    input:
-        rules.score_answers.output,
-        ticket=ticket("report_validation"),
-    output:
-        **report_files("validation"),
-    log:
-        f"{LOGS}/report_validation.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs("report_validation"),
-    params:
-        **notebook("validation"),
-        attempt=attempt("report_validation"),
-    script:
-        "../scripts/render_report.py"

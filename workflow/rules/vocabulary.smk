@@ -1,13 +1,10 @@
 rule build_vocabulary:
     input:
-        **tables(CORPUS, "documents words"),
+        **CORPUS.files("documents words"),
         lists=lambda wildcards: watched(STUDY.vocabularies[wildcards.vocabulary].files),
         ticket=ticket("build_vocabulary"),
     output:
-        **tables(VOCABULARY, "counts unfiltered rows columns tokens dropped collocations"),
-        **tables(VOCABULARY, "diagnostics diagnostics_by_ngram removed_words tf_idf_curve"),
-        vocabulary=f"{VOCABULARY}/vocabulary.json",
-        phrases=f"{VOCABULARY}/phrases.txt",
+        **VOCABULARY.files(),
     log:
         f"{LOGS}/build_vocabulary/{{vocabulary}}.log",
     conda:

@@ -1,10 +1,9 @@
-# Three faults of Snakemake 9.27. tests/workflow shows when the first two can go.
+# Two faults of Snakemake. These patch its private code, so pyproject.toml caps its version.
+# tests/workflow/test_workarounds.py fails once a fault is gone, and its patch can go too.
 
 import os
-from threading import Timer
 
 from snakemake.dag import DAG
-from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.script import PythonScript
 
 
@@ -20,14 +19,6 @@ def quote_interpreter(script, command, execute=PythonScript._execute_cmd, **valu
     return execute(script, command.replace("{py_exec}", "{py_exec:q}"), **values)
 
 
-# After the last job it waits for a timer that has nothing left to wake, a second in every run.
-def wake_unless_ended(scheduler, delay):
-    timer = Timer(delay, scheduler._open_jobs.release)
-    timer.daemon = True
-    timer.start()
-
-
-JobScheduler._schedule_reevalutation = wake_unless_ended
 DAG.postprocess_after_update = check_incomplete_again
 if os.name == "posix":
     PythonScript._execute_cmd = quote_interpreter

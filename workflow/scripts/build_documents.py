@@ -1,17 +1,20 @@
 import pandas as pd
 
+from topicgrid.core.progress import log
+from topicgrid.core.storage import PREPARATION_VERSION, read_json, write_json
 from topicgrid.corpus.documents import build_documents
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.settings import DocumentSettings, DuplicateSettings
+from topicgrid.corpus.split import document_roles
 from topicgrid.corpus.words import write_words
+from topicgrid.models.sizes import default_ks
 from topicgrid.pipeline.job import start_job
-from topicgrid.progress import log
-from topicgrid.storage import PREPARATION_VERSION, read_json, write_json
 
-with start_job(snakemake) as outputs:
+with start_job(snakemake) as job:
     inputs = snakemake.input
     ledger = Ledger(
-        [pd.read_parquet(inputs.dropped)], pd.read_parquet(inputs.flow).to_dict("records")
+        [pd.read_parquet(inputs.texts_dropped)],
+        pd.read_parquet(inputs.texts_flow).to_dict("records"),
     )
     documents, words, duplicates, members = build_documents(
         pd.read_parquet(inputs.texts),
@@ -19,14 +22,16 @@ with start_job(snakemake) as outputs:
         DuplicateSettings.check(snakemake.params.settings["duplicates"]),
         ledger,
     )
-    documents.to_parquet(outputs["documents"])
-    write_words(words, documents["document_id"], outputs["words"])
-    duplicates.to_parquet(outputs["duplicates"])
-    members.to_parquet(outputs["members"])
-    ledger.dropped.to_parquet(outputs["dropped"])
-    ledger.flow.to_parquet(outputs["flow"])
-    preparation = read_json(inputs.preparation) | snakemake.params.settings
-    write_json({"format_version": PREPARATION_VERSION, **preparation}, outputs["preparation"])
+    documents.to_parquet(job.outputs["documents"])
+    write_words(words, documents["document_id"], job.outputs["words"])
+    duplicates.to_parquet(job.outputs["duplicates"])
+    members.to_parquet(job.outputs["members"])
+    ledger.dropped.to_parquet(job.outputs["dropped"])
+    ledger.flow.to_parquet(job.outputs["flow"])
+    preparation = read_json(inputs.texts_preparation) | snakemake.params.settings
+    write_json({"format_version": PREPARATION_VERSION, **preparation}, job.outputs["preparation"])
+    n_fitted = int((document_roles(documents) == "train").sum())
+    write_json(default_ks(n_fitted), job.outputs["default_k"])
     log.info(
         f"{len(documents):,} documents, {len(words.ids):,} words, {len(ledger.dropped):,} dropped"
     )

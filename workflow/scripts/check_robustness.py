@@ -1,21 +1,28 @@
 import pandas as pd
 
+from topicgrid.core.storage import read_json
 from topicgrid.models.storage import read_topic_table
 from topicgrid.pipeline.job import start_job
-from topicgrid.study.comparison import estimate_across, match_across
-from topicgrid.study.model_files import ModelFiles
-from topicgrid.study.questions import Questions
+from topicgrid.study.compared_fits import estimators, topics_of_starts
+from topicgrid.study.documents import read_covariates
+from topicgrid.topics.across_fits import match_across
+from topicgrid.topics.effects.question_set import QuestionSet
 from topicgrid.topics.robustness import judge_topics
+from topicgrid.topics.specifications import estimate_across
 
-inputs = snakemake.input
-chosen, fits = ModelFiles(inputs.fit), [ModelFiles(path) for path in inputs.fits]
-with start_job(snakemake, chosen.key) as outputs:
-    matches = match_across(chosen, fits, read_topic_table(inputs.shuffled_beta)[1])
-    matches.to_parquet(outputs["robustness"])
-    cohesion = pd.read_parquet(inputs.cohesion)
-    judge_topics(matches, *cohesion[["cohesion", "baseline"]].to_numpy().T).to_parquet(
-        outputs["verdicts"]
+with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
+    inputs, fits = snakemake.input, job.results.fits_among(snakemake.input.fits)
+    matches = match_across(
+        next(topics_of_starts([job.results])),
+        topics_of_starts(fits),
+        read_topic_table(inputs.shuffled_beta)[1],
+        read_json(inputs.preparation)["main_language"],
     )
-    questions = Questions(inputs.documents, snakemake.params.settings, snakemake.threads)
-    own = pd.read_parquet(inputs.contrasts)
-    estimate_across(own, chosen, fits, matches, questions).to_parquet(outputs["specifications"])
+    cohesion = pd.read_parquet(inputs.cohesion)
+    verdicts = judge_topics(matches, *cohesion[["cohesion", "baseline"]].to_numpy().T)
+
+    documents = read_covariates(inputs.documents)
+    questions = QuestionSet(documents, **snakemake.params.settings, threads=snakemake.threads)
+    own, others = pd.read_parquet(inputs.contrasts), estimators(fits, questions)
+    specifications = estimate_across(own, job.results.fit_name, matches, others)
+    job.save({"robustness": matches, "verdicts": verdicts, "specifications": specifications})

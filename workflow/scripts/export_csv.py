@@ -4,9 +4,8 @@ from topicgrid.exports.spreadsheets import write_csv
 from topicgrid.pipeline.job import start_job
 from topicgrid.study.documents import with_theta
 
-with start_job(snakemake) as outputs:
-    tables = {name: path for name, path in snakemake.input.items() if name != "ticket"}
-    documents = with_theta(tables.pop("documents"), pd.read_parquet(tables.pop("theta")))
-    write_csv(documents, outputs["documents"])
-    for name, path in tables.items():
-        write_csv(pd.read_parquet(path), outputs[name])
+with start_job(snakemake) as job:
+    documents = with_theta(snakemake.input.documents, pd.read_parquet(snakemake.input.theta))
+    write_csv(documents, job.outputs["documents"])
+    for name, path in job.results.exported.items():
+        write_csv(pd.read_parquet(path), job.outputs[name])

@@ -1,16 +1,16 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topicgrid.models.stm import shared_anchors
+from topicgrid.core.columnar import number_column, string_column
+from topicgrid.models.family import as_model
 from topicgrid.pipeline.job import start_job
-from topicgrid.study.vocabulary_files import VocabularyFiles
+from topicgrid.study.vocabulary_files import read_counted, read_heldout
 
-names = snakemake.wildcards
-with start_job(snakemake, f"models.{names.model} on {names.vocabulary}") as outputs:
-    vocabulary = VocabularyFiles(snakemake.input.counts)
-    kept = ~vocabulary.heldout(snakemake.input.heldout)
-    sides = {"anchors": vocabulary.training, "heldout_anchors": vocabulary.training[kept]}
-    for name, counts in sides.items():
-        columns = shared_anchors(counts, snakemake.params.match_r, snakemake.threads)
-        tokens = pa.array([vocabulary.tokens[column] for column in columns], pa.string())
-        pq.write_table(pa.table({"token": tokens, "column": columns}), outputs[name])
+with start_job(snakemake, "models.{model} on {vocabulary}") as job:
+    model, corpus = as_model(snakemake.params.settings), read_counted(job.results)
+    kept = corpus.training[~read_heldout(job.results, corpus)]
+    for name, counts in {"anchors": corpus.training, "heldout_anchors": kept}.items():
+        columns = model.find_anchors(counts, snakemake.threads)
+        tokens = string_column(corpus.tokens[column] for column in columns)
+        table = pa.Table.from_arrays([tokens, number_column(columns)], ["token", "column"])
+        pq.write_table(table, job.outputs[name])

@@ -1,12 +1,12 @@
+from topicgrid.core.storage import write_json
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.preparation import prepare_texts
 from topicgrid.corpus.readers.settings import CorpusSettings
-from topicgrid.corpus.reading import read_texts
 from topicgrid.corpus.settings import CleaningSettings, LanguageSettings, SplitSettings
+from topicgrid.corpus.texts import read_texts
 from topicgrid.pipeline.job import start_job
-from topicgrid.storage import write_json
 
-with start_job(snakemake) as outputs:
+with start_job(snakemake) as job:
     settings, ledger = snakemake.params.settings, Ledger()
     texts, main_language, rejoined_words = prepare_texts(
         read_texts(CorpusSettings.check(settings["corpus"]), ledger, snakemake.threads),
@@ -16,10 +16,11 @@ with start_job(snakemake) as outputs:
         pool_by=snakemake.params.pool_by,
         ledger=ledger,
     )
-    texts.to_parquet(outputs["texts"])
-    ledger.dropped.to_parquet(outputs["dropped"])
-    ledger.flow.to_parquet(outputs["flow"])
+    texts.to_parquet(job.outputs["texts"])
+    ledger.dropped.to_parquet(job.outputs["texts_dropped"])
+    ledger.flow.to_parquet(job.outputs["texts_flow"])
     learnt = {"main_language": main_language, "rejoined_words": rejoined_words}
     write_json(
-        {key: settings[key] for key in ("cleaning", "languages")} | learnt, outputs["preparation"]
+        {key: settings[key] for key in ("cleaning", "languages")} | learnt,
+        job.outputs["texts_preparation"],
     )

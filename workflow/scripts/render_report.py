@@ -2,7 +2,7 @@ from topicgrid.pipeline.job import start_job
 from topicgrid.reports.render import render_notebook
 
 params = snakemake.params
-with start_job(snakemake) as outputs:
+with start_job(snakemake) as job:
     render_notebook(
-        params.notebook, snakemake.output.page, params.parameters, outputs["page"].parent
+        params.notebook, snakemake.output.page, params.parameters, job.outputs["page"].parent
     )

@@ -1,12 +1,15 @@
+from topicgrid.models.storage import load_fit
 from topicgrid.pipeline.job import start_job
-from topicgrid.study.validated_fits import fit_states
-from topicgrid.topics.intrusion.answers import read_answers
-from topicgrid.topics.intrusion.scores import score_raters, score_tests, score_topics
+from topicgrid.validation.intrusion.answers import read_answers
+from topicgrid.validation.intrusion.scores import score_raters, score_tests, score_topics
+from topicgrid.validation.intrusion.states import fit_states
 
-with start_job(snakemake) as outputs:
+with start_job(snakemake) as job:
     folder = snakemake.params.settings["folder"]
     answers = read_answers(snakemake.params.files, folder)
-    states = fit_states(answers["key"].unique(), folder, snakemake.input.fits)
+    fits = job.results.fits_among(snakemake.input.fits)
+    stored = ((fit.fit_name, load_fit(fit.model)) for fit in fits)
+    states = fit_states(answers["key"].unique(), folder, stored)
     tables = {
         "answers": answers,
         "scores": score_tests(answers),
@@ -14,4 +17,4 @@ with start_job(snakemake) as outputs:
         "raters": score_raters(answers),
     }
     for name, table in tables.items():
-        table.assign(fit=table["key"].map(states)).to_parquet(outputs[name])
+        table.assign(fit=table["key"].map(states)).to_parquet(job.outputs[name])

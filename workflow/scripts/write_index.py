@@ -1,19 +1,19 @@
-from pathlib import Path
-
+from topicgrid.core.progress import log
+from topicgrid.core.storage import read_json, write_json
 from topicgrid.pipeline.job import start_job
 from topicgrid.pipeline.leftovers import remove_leftovers
 from topicgrid.pipeline.provenance import study_provenance
 from topicgrid.pipeline.receipts import Receipts
-from topicgrid.progress import log
+from topicgrid.reports.catalogue import Report
 from topicgrid.reports.index import write_index
-from topicgrid.storage import read_json, write_json
 
 attempt = snakemake.params.attempt
-with start_job(snakemake) as outputs:
+with start_job(snakemake) as job:
     receipts = Receipts(attempt.results)
     study = receipts.behind(attempt.job.inputs).values()
-    write_json(study_provenance(receipts, study, attempt.claim().run), outputs["provenance"])
+    write_json(study_provenance(receipts, study, attempt.claim().run), job.outputs["provenance"])
     remove_leftovers(receipts, study)
-    pages = [Path(path).relative_to(attempt.results) for path in snakemake.input.validation]
-    write_index(outputs["page"].parent, read_json(snakemake.input.chosen), pages)
+    reports = [Report(**report) for report in snakemake.params.reports]
+    chosen, raters = read_json(snakemake.input.chosen), snakemake.params.raters
+    write_index(job.outputs["page"], job.results, reports, chosen, raters)
 log.info(f"Open {snakemake.output.page} in a browser.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 from itertools import islice
 
 
@@ -22,3 +23,13 @@ def suggest(name: object, known: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean {names[nearest[0]]!r}?"
     return f"The choices are {some(names.values(), 25)}."
+
+
+def require_package(package: str, user: str) -> None:
+    """For a package that not every installation has. `user` opens the message."""
+    if not find_spec(package):
+        raise StudyError(
+            f"{user} needs the package {package}, which is not installed. Try `pip install "
+            f"{package}`. If that fails, it has no build for this version of Python: use an "
+            "earlier one."
+        )

@@ -8,11 +8,8 @@ _PACKAGE = Path(__file__).parent
 IS_INSTALLED = (_PACKAGE / "template").is_dir()
 TEMPLATE = _PACKAGE / "template" if IS_INSTALLED else _PACKAGE.parents[1]
 SNAKEFILE = str(TEMPLATE / "workflow" / "Snakefile")
-# The folders that runs make in a results folder. `RECORDS` also marks it as one.
+# Holds the receipts of a results folder, and marks it as one.
 RECORDS = ".topicgrid"
-RESULT_NAMES = (
-    "corpus vocabularies models selection topics validation exports reports logs runs set_aside"
-).split()
 
 
 def origin() -> dict[str, Any]:

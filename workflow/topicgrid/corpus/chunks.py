@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, cut_bytes, ranks_within, string_bytes
 from topicgrid.compiling import kernel
+from topicgrid.core.arrays import as_strings, cut_bytes, ranks_within, string_bytes
 from topicgrid.corpus.settings import DocumentSettings
 from topicgrid.corpus.tokenizer import SPACE, locate_words
 from topicgrid.corpus.words import AFTER_BREAK, Words

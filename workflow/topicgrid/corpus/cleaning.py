@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings
+from topicgrid.core.arrays import as_strings
+from topicgrid.core.patterns import delete_matches
 from topicgrid.corpus.settings import CleaningSettings
 from topicgrid.corpus.spelling import LIGATURES, normalize_word
 from topicgrid.corpus.tokenizer import LINK, tokenize
-from topicgrid.patterns import delete_matches
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)|&amp;")
 _EMAIL = r"(?:mailto:)?[\pL\pN_.%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+"

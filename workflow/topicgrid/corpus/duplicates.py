@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, number_keys
 from topicgrid.compiling import kernel
+from topicgrid.core.arrays import as_strings
 from topicgrid.corpus.minhash import hash_texts, link_similar, shingles
 from topicgrid.corpus.settings import DuplicateSettings
 from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.corpus.words import IN_LINK, Words
+from topicgrid.kernels.integers import number_keys
 
 
 class Copies(NamedTuple):

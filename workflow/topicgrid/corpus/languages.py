@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from topicgrid.arrays import as_strings
+from topicgrid.core.arrays import as_strings
 from topicgrid.corpus.stop_lists import LANGUAGES, stop_list
 from topicgrid.corpus.tokenizer import tokenize
 

@@ -6,8 +6,8 @@ its five-word sequences. MinHash proposes pairs, and the exact Jaccard index dec
 
 import numpy as np
 
-from topicgrid.arrays import mix, number_keys
 from topicgrid.compiling import inlined, kernel
+from topicgrid.kernels.integers import mix, number_keys
 
 SHINGLE_WORDS = 5
 N_HASHES = 128

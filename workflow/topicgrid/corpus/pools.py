@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, offsets_of
+from topicgrid.core.arrays import as_strings, offsets_of
 from topicgrid.corpus.columns import VARIES_IN_POOLS, find_column, find_covariate, user_columns
 from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.corpus.words import Words

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings
+from topicgrid.core.arrays import as_strings
 from topicgrid.corpus.cleaning import rejoin_words, remove_noise
 from topicgrid.corpus.columns import find_column
 from topicgrid.corpus.languages import assign_languages

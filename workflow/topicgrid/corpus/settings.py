@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Pattern, Settings, Share, setting
+from topicgrid.core.settings import Count, CountOrZero, OneOrMore, Pattern, Settings, Share, setting
 
 
 class DuplicateSettings(Settings):

@@ -12,10 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 
-from topicgrid.arrays import as_strings, cut_bytes, number_keys, offsets_of, string_bytes, take_runs
 from topicgrid.compiling import kernel
+from topicgrid.core.arrays import as_strings, cut_bytes, offsets_of, string_bytes
 from topicgrid.corpus.spelling import normalize_word
 from topicgrid.corpus.words import AFTER_BREAK, IN_LINK, Words
+from topicgrid.kernels.integers import number_keys, take_runs
 
 _LINK_END = r"\s<>\"\p{Z}\p{Han}\x{3000}-\x{30ff}\x{ff00}-\x{ff65}"
 LINK = (

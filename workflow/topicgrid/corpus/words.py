@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from topicgrid.arrays import as_strings, offsets_of, take_runs
+from topicgrid.core.arrays import as_strings, offsets_of
+from topicgrid.kernels.integers import take_runs
 
 # Bits of `Words.flags`.
 AFTER_BREAK = 1  # Punctuation or the end of a paragraph comes before the word.

@@ -1,7 +1,5 @@
 """Ways out: tables for spreadsheets, and counts for other topic-modelling programs."""
 
-from topicgrid.lazy import lazy_exports
+import lazy_loader
 
-__getattr__ = lazy_exports(
-    __name__, counts="to_gensim write_counts", spreadsheets="write_csv write_workbook"
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

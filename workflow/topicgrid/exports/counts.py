@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import io, sparse
 
+from topicgrid.errors import require_package
 from topicgrid.exports.spreadsheets import write_csv
 
 
 def to_gensim(counts: Any, tokens: Sequence[str]) -> tuple[Any, dict[int, str]]:
     """The `corpus` and `id2word` that gensim's models take."""
+    require_package("gensim", "to_gensim")
     from gensim.matutils import Sparse2Corpus
 
     return Sparse2Corpus(counts, documents_columns=False), dict(enumerate(tokens))

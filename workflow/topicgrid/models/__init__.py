@@ -1,17 +1,5 @@
 """Topic models: fit from a document-term matrix, infer θ, save and load."""
 
-from topicgrid.lazy import lazy_exports
+import lazy_loader
 
-__getattr__ = lazy_exports(
-    __name__,
-    design="build_design",
-    fit="Fit",
-    gensim_lda="fit_gensim_lda",
-    lda="fit_lda",
-    nmf="fit_nmf",
-    spectral="find_anchors recover_topics",
-    starts="fit_starts",
-    settings="ModelSettings",
-    stm="StmFit fit_stm",
-    storage="load_fit save_fit",
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgrid.errors import StudyError
-from topicgrid.models.settings import MAX_TOPICS
+from topicgrid.models.sizes import MAX_TOPICS
 
 
 def as_counts(counts: Any, n_tokens: int | None = None) -> sparse.csr_array:
@@ -48,6 +48,12 @@ def as_training_counts(counts: Any, k: int) -> sparse.csr_array:
             "tokens. Lower K, or keep more documents and tokens."
         )
     return matrix
+
+
+def can_hold_out(counts: Any, is_heldout: np.ndarray, k: int) -> bool:
+    """Whether any of the documents are held out, and the rest can be fitted with K topics."""
+    kept = ~is_heldout
+    return bool(is_heldout.any() and k <= min(kept.sum(), np.count_nonzero(kept @ counts)))
 
 
 def token_totals(counts: sparse.csr_array) -> np.ndarray:

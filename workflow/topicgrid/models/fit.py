@@ -2,17 +2,19 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
+
+from topicgrid.models.inputs import Inputs
 
 
 @dataclass(eq=False, repr=False)
 class Fit(ABC):
     """A fitted topic model.
 
-    A family is one module of this package, named as the family, with a dataclass that derives from
-    this one. Its further fields, arrays or JSON values, are saved and loaded with no more code.
+    Each family derives a dataclass from this one. Its further fields, arrays or JSON values, are
+    saved and loaded with no more code.
     """
 
     beta: np.ndarray  # (K, V), each topic's distribution over tokens
@@ -24,11 +26,13 @@ class Fit(ABC):
 
     family: ClassVar[str]
     minimises: ClassVar[bool] = False  # whether a lower objective is better
-    families: ClassVar[dict[str, type["Fit"]]] = {}
+    # The scores that judge a fit by the probability of words. Scores of β alone apply to all.
+    scores: ClassVar[tuple[str, ...]] = ("heldout", "dispersion")
+    # What effects regress: shares that are measured from the words and β, or θ as it is.
+    shares_from: ClassVar[Literal["words", "theta"]] = "words"
 
     def __init_subclass__(cls, family: str) -> None:
         cls.family = family
-        Fit.families[family] = cls
 
     def __repr__(self) -> str:
         return (
@@ -46,3 +50,11 @@ class Fit(ABC):
 
         Rows may be empty.
         """
+
+    def infer_from(self, inputs: Inputs, threads: int = 1) -> np.ndarray:
+        """θ (D, K) with whatever else the family needs, where a document has it."""
+        return self.infer(inputs.counts, threads)
+
+    def posterior_covariance(self) -> np.ndarray | None:
+        """(K − 1, K − 1), the mean uncertainty of a document's η, in a logistic normal model."""
+        return None

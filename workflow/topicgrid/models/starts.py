@@ -1,14 +1,14 @@
-"""Fitting any family from its settings, once or from several starts."""
+"""Fitting any family, once or from several starts."""
 
-from collections.abc import Callable
-from importlib import import_module
-from inspect import signature
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from topicgrid.models.family import Family, Start
 from topicgrid.models.fit import Fit
-from topicgrid.models.settings import ModelSettings
+from topicgrid.models.inputs import Inputs
+from topicgrid.models.stopping import Progress
+from topicgrid.vocabulary.placement import Placement
 
 
 class Starts(NamedTuple):
@@ -20,24 +20,26 @@ class Starts(NamedTuple):
     outcomes: list[dict[str, Any]]
 
 
-def fit_start(counts: Any, k: int, settings: ModelSettings, start: int = 1, **given: Any) -> Fit:
-    """Call `fit_<family>` with those of the settings and of `given` that it takes."""
-    module = import_module(f"topicgrid.models.{settings.family}")
-    fit: Callable[..., Fit] = getattr(module, f"fit_{settings.family}")
-    parameters = signature(fit).parameters
-    options = settings.model_dump(exclude={"k"}) | given | {"seed": settings.seed + start - 1}
-    if start == 1 and "seed" in parameters and parameters["seed"].default is None:
-        del options["seed"]  # The family has a start that needs none.
-    taken = {key: value for key, value in options.items() if key in parameters}
-    return fit(counts, k, **{key: value for key, value in taken.items() if value is not None})
+def fit_start(
+    model: Family,
+    inputs: Inputs,
+    k: int,
+    start: int = 1,
+    threads: int = 1,
+    progress: Progress | None = None,
+) -> Fit:
+    """The start of this number, with its seed."""
+    return model.fit(inputs, k, Start(start, model.seed + start - 1, threads, progress))
 
 
-def fit_starts(counts: Any, k: int, settings: ModelSettings, **given: Any) -> Starts:
+def fit_starts(
+    model: Family, inputs: Inputs, k: int, threads: int = 1, progress: Progress | None = None
+) -> Starts:
     """Keep the start with the best objective. Only one other θ is held at a time."""
     betas, outcomes = {}, []
-    best, number = fit_start(counts, k, settings, **given), 1
-    for start in range(1, settings.starts + 1):
-        fit = fit_start(counts, k, settings, start, **given) if start > 1 else best
+    best, number = fit_start(model, inputs, k, 1, threads, progress), 1
+    for start in range(1, model.starts + 1):
+        fit = fit_start(model, inputs, k, start, threads, progress) if start > 1 else best
         betas[start] = fit.beta
         outcomes.append({"start": start, "objective": fit.objective, "converged": fit.converged})
         if (fit.objective - best.objective) * (-1 if fit.minimises else 1) > 0:
@@ -46,14 +48,9 @@ def fit_starts(counts: Any, k: int, settings: ModelSettings, **given: Any) -> St
     return Starts(best, number, betas, outcomes)
 
 
-def infer_theta(fit: Fit, counts: Any, design: np.ndarray | None, threads: int = 1) -> np.ndarray:
-    """θ for further documents, with their covariates where the model has any and they are known."""
-    known = np.zeros(counts.shape[0], bool)
-    theta = np.empty((len(known), len(fit.beta)))
-    if design is not None and "design" in signature(fit.infer).parameters:
-        known = np.isfinite(design).all(axis=1)
-        if known.any():
-            theta[known] = fit.infer(counts[known], threads, design=design[known])  # type: ignore[call-arg]
-    if not known.all():
-        theta[~known] = fit.infer(counts[~known], threads)
-    return theta
+def theta_of_all(fit: Fit, inputs: Inputs, placement: Placement, threads: int = 1) -> np.ndarray:
+    """The θ of a fit to the training side of `inputs`, with the test side's and the copies'."""
+    if not len(placement.test.ids):
+        return placement.with_copies(fit.theta)
+    test = fit.infer_from(inputs.select(placement.test.of_counts), threads)
+    return placement.with_copies(np.vstack([fit.theta, test]))

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import fields
-from importlib import import_module
-from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topicgrid.columnar import number_column
+from topicgrid.core.columnar import number_column, string_column
+from topicgrid.core.storage import check_version, read_json
 from topicgrid.errors import StudyError
+from topicgrid.models.family import find_family
 from topicgrid.models.fit import Fit
-from topicgrid.storage import check_version, read_json
 
 FORMAT_VERSION = 1
 
@@ -29,7 +29,7 @@ class StoredFit(NamedTuple):
 
 def save_fit(
     fit: Fit,
-    folder: str | Path,
+    folder: str | PathLike[str],
     tokens: Iterable[str],
     document_ids: Iterable[str],
     extra: dict[str, Any] | None = None,
@@ -48,7 +48,7 @@ def save_fit(
     (folder / "fit.json").write_text(text + "\n", encoding="utf-8")
 
 
-def load_fit(folder: str | Path) -> StoredFit:
+def load_fit(folder: str | PathLike[str]) -> StoredFit:
     """Read what `save_fit` wrote: the fit, its tokens, its document ids and `extra`."""
     folder = Path(folder)
     path = folder / "fit.json"
@@ -56,7 +56,10 @@ def load_fit(folder: str | Path) -> StoredFit:
         raise StudyError(f"{folder} holds no fit.json. Give the folder of a fitted model.")
     record = read_json(path)
     check_version(record, FORMAT_VERSION, path)
-    family = _family(record["family"], path)
+    try:
+        family = find_family(record["family"]).fit_type()
+    except StudyError as error:
+        raise StudyError(f"{path}: {error}") from None
     values: dict[str, Any] = {
         name: np.array(record[name]) if is_array else record[name]
         for name, is_array in _json_fields(family).items()
@@ -65,15 +68,6 @@ def load_fit(folder: str | Path) -> StoredFit:
     document_ids, theta = read_topic_table(folder / "theta.parquet")
     values["theta"] = np.ascontiguousarray(theta.T)
     return StoredFit(family(**values), tokens, document_ids, record["extra"])
-
-
-def _family(name: str, path: Path) -> type[Fit]:
-    module = f"topicgrid.models.{name}"
-    if name not in Fit.families and name.isidentifier() and find_spec(module):
-        import_module(module)
-    if name not in Fit.families:
-        raise StudyError(f"{path} is of the family {name!r}, which this topicgrid does not have.")
-    return Fit.families[name]
 
 
 def _json_fields(family: type[Fit]) -> dict[str, bool]:
@@ -85,18 +79,11 @@ def _json_fields(family: type[Fit]) -> dict[str, bool]:
     }
 
 
-# Columns go through buffers because `pa.array` and `to_numpy` import pandas, which takes longer
-# than a small fit.
 def topic_table(key: str, names: Iterable[str], by_topic: np.ndarray) -> pa.Table:
     """The column `key`, then `topic_1` … `topic_K` from the rows of `by_topic`."""
-    encoded = [str(name).encode() for name in names]
-    n = by_topic.shape[1]
-    if len(encoded) != n:
-        raise StudyError(f"The fit needs {n:,} values of {key}, but {len(encoded):,} were given.")
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    columns = {
-        key: pa.StringArray.from_buffers(n, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
-    }
+    columns, n = {key: string_column(names)}, by_topic.shape[1]
+    if (given := len(columns[key])) != n:
+        raise StudyError(f"The fit needs {n:,} values of {key}, but {given:,} were given.")
     for topic, values in enumerate(by_topic, start=1):
         columns[f"topic_{topic}"] = number_column(np.asarray(values, np.float64))
     return pa.Table.from_arrays(list(columns.values()), list(columns))

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
+from topicgrid.core.progress import log
+from topicgrid.core.storage import read_json, replace_json
 from topicgrid.errors import StudyError
 from topicgrid.pipeline.receipts import Job, Receipts
-from topicgrid.progress import log
-from topicgrid.storage import read_json, replace_json
 
 _VARIABLE = "TOPICGRID_RUN"
 

@@ -8,13 +8,13 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from topicgrid.pipeline.digests import TIME_STEP_NS
 from topicgrid.pipeline.receipts import Receipt, Receipts
 
 # Later jobs read these, so an edited one is made again at once. An edited export, draft or page
 # stays until its job has another reason to run.
 _READ_BY_JOBS = (".parquet", ".json")
 MOST_WATCHED = 1000  # Snakemake slows on more inputs than these.
-_TWO_SECONDS = 2 * 10**9  # The coarsest step in which file systems count time.
 
 
 class Currency:
@@ -77,7 +77,7 @@ class Currency:
         with suppress(OSError):  # Results that may not be changed.
             dates = (os.stat(path).st_mtime_ns for path in inputs)
             earliest = max(
-                [self._script(receipt.rule).stat().st_mtime_ns + _TWO_SECONDS]
+                [self._script(receipt.rule).stat().st_mtime_ns + TIME_STEP_NS]
                 + [date for date in dates if date <= time.time_ns()]
             )
             for path in receipt.outputs:
@@ -93,4 +93,4 @@ def renew(ticket: Path, outputs: list[str]) -> None:
     for path in outputs:
         with suppress(OSError):
             if os.stat(path).st_mtime_ns >= now:
-                os.utime(path, ns=(now - _TWO_SECONDS,) * 2)
+                os.utime(path, ns=(now - TIME_STEP_NS,) * 2)

@@ -8,10 +8,16 @@ from functools import cached_property
 from hashlib import file_digest
 from pathlib import Path
 
-from topicgrid.storage import read_json, replace_json
+from topicgrid.core.storage import read_json, replace_json
 
 # Some file systems count time in steps of two seconds, within which an edit leaves no trace.
-_SETTLED_NS = 2 * 10**9
+TIME_STEP_NS = 2 * 10**9
+
+
+def digest_of(path: str | Path) -> str:
+    """A file's SHA-256."""
+    with open(path, "rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 class Digests:
@@ -37,11 +43,10 @@ class Digests:
             state = f"{about.st_size} {about.st_mtime_ns} {about.st_ctime_ns} {about.st_ino}"
             if (known := self._known.get(path)) and known[0] == state:
                 return known[1]
-            with open(path, "rb") as file:
-                digest = file_digest(file, "sha256").hexdigest()
+            digest = digest_of(path)
         except OSError:
             return None
-        if now - max(about.st_ctime_ns, about.st_mtime_ns) > _SETTLED_NS:
+        if now - max(about.st_ctime_ns, about.st_mtime_ns) > TIME_STEP_NS:
             self._known[path], self._is_saved = [state, digest], False
         return digest
 

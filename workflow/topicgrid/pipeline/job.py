@@ -3,28 +3,54 @@
 import gc
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
+from topicgrid.core.progress import log
 from topicgrid.errors import StudyError
 from topicgrid.pipeline.staging import Attempt, staged
-from topicgrid.progress import log
+from topicgrid.study.results import Results
 
 
-def start_job(snakemake: Any, subject: str = "") -> AbstractContextManager[dict[str, Path]]:
-    """`with start_job(snakemake) as outputs:` gives the path to write each named output to.
+class Workspace:
+    """`outputs` has the path to write each named output to. What is written beside them becomes a
+    result too."""
 
-    Whatever else is written beside them becomes a result too. `subject` opens each message, so
-    that it names the vocabulary or model.
+    def __init__(self, outputs: dict[str, Path], attempt: Attempt | None, folder: Path) -> None:
+        self.outputs, self._attempt, self._folder = outputs, attempt, folder
+
+    @property
+    def results(self) -> Results:
+        """The study's files, with the job's wildcards."""
+        if self._attempt is None:
+            raise StudyError("A script that asks for `results` needs `attempt` in its rule.")
+        return Results(self._attempt.results, **self._attempt.job.wildcards)
+
+    @property
+    def drafts(self) -> Results:
+        """The same map, for the files that the job writes."""
+        return Results(self._folder, **self.results.wildcards)
+
+    def save(self, tables: Mapping[str, Any]) -> None:
+        """Write pandas tables to the outputs of their names."""
+        for name, table in tables.items():
+            table.to_parquet(self.outputs[name])
+
+
+def start_job(snakemake: Any, subject: str = "") -> AbstractContextManager[Workspace]:
+    """For `with start_job(snakemake) as job:`.
+
+    `subject` opens each message, so that it names the vocabulary or model. It may hold wildcards.
     """
+    subject = subject.format(**snakemake.wildcards)
     gc.freeze()  # Searching the imported modules for garbage is a fifth of a short job.
-    pa.set_cpu_count(snakemake.threads)
-    pa.set_io_thread_count(snakemake.threads)
+    if snakemake.threads > 1:  # BLAS would take them all, and its sums depend on their number.
+        threadpool_limits(1, "blas")
     log.setLevel(logging.DEBUG)
     console = logging.StreamHandler()
     console.setLevel(logging.INFO)
@@ -41,19 +67,18 @@ def start_job(snakemake: Any, subject: str = "") -> AbstractContextManager[dict[
             log.error("%s failed.", snakemake.rule, exc_info=(kind, error, trace))
 
     sys.excepthook = fail
-    return _outputs(dict(snakemake.output.items()), snakemake.params.get("attempt"))
+    return _workspace(dict(snakemake.output.items()), snakemake.params.get("attempt"))
 
 
 @contextmanager
-def _outputs(outputs: dict[str, str], attempt: Attempt | None) -> Iterator[dict[str, Path]]:
+def _workspace(outputs: dict[str, str], attempt: Attempt | None) -> Iterator[Workspace]:
     if attempt is None:  # A study's own rule, which Snakemake looks after alone.
-        yield {name: Path(path) for name, path in outputs.items()}
+        yield Workspace({name: Path(path) for name, path in outputs.items()}, None, Path())
         return
-    with staged(attempt) as workspace:
+    with staged(attempt) as folder:
         paths = {
-            name: workspace / Path(path).relative_to(attempt.results)
-            for name, path in outputs.items()
+            name: folder / Path(path).relative_to(attempt.results) for name, path in outputs.items()
         }
         for path in paths.values():
             path.parent.mkdir(parents=True, exist_ok=True)
-        yield paths
+        yield Workspace(paths, attempt, folder)

@@ -6,11 +6,11 @@ from contextlib import suppress
 from os.path import lexists
 from pathlib import Path
 
+from topicgrid.core.progress import log
+from topicgrid.core.storage import read_json, replace_json
 from topicgrid.pipeline.claims import revoke_others
 from topicgrid.pipeline.receipts import Receipt, Receipts
 from topicgrid.pipeline.removal import note, remove_empty_folders, remove_unchanged
-from topicgrid.progress import log
-from topicgrid.storage import read_json, replace_json
 
 
 def _kept_file(receipts: Receipts) -> Path:

@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from topicgrid import __version__
-from topicgrid.code_hash import LIBRARY, code_hash
+from topicgrid.core.code_hash import LIBRARY, code_hash
+from topicgrid.core.storage import read_json
 from topicgrid.errors import StudyError, some
 from topicgrid.paths import IS_INSTALLED, origin
 from topicgrid.pipeline.receipts import Receipt, Receipts
-from topicgrid.storage import read_json
 
 
 def run_file(receipts: Receipts, run: str | None) -> Path:
     """Where a run keeps its `provenance`, as it was at its start."""
-    return receipts.results / "runs" / f"{run}.json"
+    return Path(receipts.map.at(run=run).runs["run"])
 
 
 def study_provenance(

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from topicgrid.core.storage import check_version, read_json, replace_json
 from topicgrid.paths import RECORDS
 from topicgrid.pipeline.digests import Digests
-from topicgrid.storage import check_version, read_json, replace_json
+from topicgrid.study.results import Results
 
 FORMAT_VERSION = 1
 # Holds only what is true of this copy of the project, and can be worked out again.
@@ -56,11 +57,26 @@ class Receipt(NamedTuple):
         return job_id(self.rule, self.wildcards)
 
 
+_Step = TypeVar("_Step", Job, Receipt)
+
+
+def jobs_behind(paths: Iterable[str], writers: Mapping[str, _Step]) -> dict[str, _Step]:
+    """By id, the `writers` of these files, those of their inputs, and so on."""
+    waiting = list(paths)
+    found: dict[str, _Step] = {}
+    while waiting:
+        if (writer := writers.get(waiting.pop())) and writer.id not in found:
+            found[writer.id] = writer
+            waiting += writer.inputs
+    return found
+
+
 class Receipts:
     """Those of one results folder."""
 
     def __init__(self, results: str) -> None:
         self.results, self._prefix = Path(results), f"{results}/"
+        self.map = Results(results)
         self.records = self.results / RECORDS
         self._read: dict[str, tuple[object, Receipt | None]] = {}
         # Apart, since most jobs need not load the digests of a corpus of many files.
@@ -119,14 +135,8 @@ class Receipts:
         return {path: receipt for receipt in self for path in receipt.outputs}
 
     def behind(self, paths: Iterable[str]) -> dict[str, Receipt]:
-        """By id, the jobs that wrote these files, those that wrote their inputs, and so on."""
-        writers, waiting = self.writers(), list(paths)
-        found: dict[str, Receipt] = {}
-        while waiting:
-            if (writer := writers.get(waiting.pop())) and writer.id not in found:
-                found[writer.id] = writer
-                waiting += writer.inputs
-        return found
+        """`jobs_behind` these files, as they ran."""
+        return jobs_behind(paths, self.writers())
 
     def _path(self, job: str) -> Path:
         return self.records / "receipts" / f"{job}.json"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
+from inspect import getfile
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,12 @@ from snakemake.exceptions import IncompleteCheckpointException
 from snakemake.io import glob_wildcards
 from snakemake.iocontainers import Wildcards
 
-from topicgrid.code_hash import LIBRARY, code_hash, files_behind, library_versions
+from topicgrid.core.code_hash import LIBRARY, code_hash, files_behind, library_versions
 from topicgrid.errors import StudyError
-from topicgrid.pipeline.receipts import INDEX, Job, Receipt, Receipts, job_id
+from topicgrid.pipeline.receipts import INDEX, Job, Receipt, Receipts, job_id, jobs_behind
 from topicgrid.study.config import Study
 
-_OF_EVERY_FIT = ("score_models", "check_robustness")
-_LOADS_FAMILIES = LIBRARY / "models" / "storage.py"
+_FINDS_FAMILIES = LIBRARY / "models" / "family.py"
 
 
 class Recipes:
@@ -29,14 +29,8 @@ class Recipes:
 
     def needed_by_index(self) -> set[str]:
         """Nothing, before the models are chosen."""
-        writers = {path: name for name, job in self._jobs.items() for path in job.outputs}
-        found, waiting = set(), {INDEX} & self._jobs.keys()
-        while waiting:
-            found.add(name := waiting.pop())
-            waiting |= {
-                writers[path] for path in self._jobs[name].inputs if path in writers
-            } - found
-        return found
+        writers = {path: job for job in self._jobs.values() for path in job.outputs}
+        return set(jobs_behind(self._jobs[INDEX].outputs if INDEX in self._jobs else [], writers))
 
     def check_user_files(self, files: list[str]) -> None:
         """Refuse an input that lies where a job writes."""
@@ -92,21 +86,21 @@ class Recipes:
         files = [item for item in declared.input if item is not declared.input.ticket]
         inputs = list(dict.fromkeys([*params.pop("also_reads", ()), *_paths(files, wildcards)]))
         outputs = list(_paths(declared.output, wildcards))
-        code = self._code(rule, values, params.pop("notebook", None))
+        code = self._code(rule, values, inputs, params.pop("notebook", None))
         names = list(map(self._receipts.portable, inputs + outputs))
         recipe = json.dumps([params, names, code_hash(*code), library_versions(*code)], default=str)
         self._jobs[name] = Job(rule, values, sha256(recipe.encode()).hexdigest(), inputs, outputs)
         return self._jobs[name]
 
-    def _code(self, rule: str, wildcards: Mapping[str, str], notebook: str | None) -> list[Path]:
+    def _code(
+        self, rule: str, wildcards: Mapping[str, str], inputs: list[str], notebook: str | None
+    ) -> list[Path]:
         """The script, the notebook, and the families, which are imported by name."""
         code = [self.script(rule), *map(Path, filter(None, [notebook]))]
-        models = [wildcards["model"]] if "model" in wildcards else []
-        if rule in _OF_EVERY_FIT:
-            models = list(self._study.models)
-        families = sorted({self._study.models[model].family for model in models})
-        if _LOADS_FAMILIES in files_behind(*code):
-            code += [LIBRARY / "models" / f"{family}.py" for family in families]
+        if _FINDS_FAMILIES in files_behind(*code):
+            fits = [wildcards, *(fit.wildcards for fit in self._receipts.map.fits_among(inputs))]
+            families = {type(self._study.models[fit["model"]]) for fit in fits if "model" in fit}
+            code += sorted(Path(getfile(family)) for family in families)
         return code
 
 

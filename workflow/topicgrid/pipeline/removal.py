@@ -29,7 +29,7 @@ def set_aside(receipts: Receipts, paths: Iterable[str], run: str | None) -> list
         path = Path(name)
         if name not in writers:
             # Not beside it: a folder of results without receipts is best kept together.
-            wanted = receipts.results / "set_aside" / str(run) / path.relative_to(receipts.results)
+            wanted = Path(receipts.map.set_aside, str(run), path.relative_to(receipts.results))
             cause = f"no receipt in {receipts.records.as_posix()} shows that a run wrote it"
         elif writers[name].outputs[name] != receipts.digest(name):
             wanted = path.with_stem(f"{path.stem}.edited-{datetime.now().astimezone():%Y-%m-%d}")
@@ -56,7 +56,7 @@ def note(receipts: Receipts, lines: list[str]) -> list[str]:
     """Add to `logs/removed.log`, which no run empties."""
     if lines:
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        path = receipts.results / "logs" / "removed.log"
+        path = Path(receipts.map.logs["removed"])
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path, "a", encoding="utf-8") as file:
             file.write("".join(f"{now} {line}\n" for line in lines))

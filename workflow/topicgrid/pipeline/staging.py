@@ -3,15 +3,15 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple
 
+from topicgrid.core.progress import log
 from topicgrid.errors import StudyError, some
 from topicgrid.pipeline.claims import Claim, held_claim, new_workspace
+from topicgrid.pipeline.digests import digest_of
 from topicgrid.pipeline.receipts import INDEX, Job, Receipt, Receipts
 from topicgrid.pipeline.removal import note, remove_empty_folders, remove_unchanged, set_aside
-from topicgrid.progress import log
 
 
 class Attempt(NamedTuple):
@@ -55,7 +55,7 @@ def _withdraw(receipts: Receipts, attempt: Attempt) -> list[str]:
     """Remove the job's earlier files, so that none stands as current if it fails."""
     job = attempt.job
     index, reason = receipts.get(INDEX), "its job runs again"
-    record = f"{attempt.results}/provenance.json"
+    record = receipts.map.top["provenance"]
     if index and Path(record).exists() and job.id in receipts.behind(index.inputs):
         digests = {record: index.outputs[record]}
         note(receipts, remove_unchanged(receipts, digests, "the results are changing"))
@@ -78,10 +78,7 @@ def _publish(
         for file in sorted(workspace.rglob("*"))
         if file.is_file()
     }
-    digests: dict[str, str | None] = {}
-    for path, file in written.items():
-        with open(file, "rb") as content:
-            digests[path] = file_digest(content, "sha256").hexdigest()
+    digests: dict[str, str | None] = {path: digest_of(file) for path, file in written.items()}
     run, recipe, by_request = attempt.claim()
     for line in set_aside(receipts, written, run):
         log.warning(line)

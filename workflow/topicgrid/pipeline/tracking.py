@@ -19,18 +19,18 @@ from typing import Any
 from snakemake.io import ancient
 from snakemake.logging import logger
 
-from topicgrid.ignoring import keep_out_of_git
+from topicgrid.core.storage import replace_json
 from topicgrid.pipeline.claims import Claim, claim, held_claim, name_run
 from topicgrid.pipeline.currency import MOST_WATCHED, Currency, renew
 from topicgrid.pipeline.leftovers import keep_only, kept_jobs
+from topicgrid.pipeline.privacy import keep_out_of_git
 from topicgrid.pipeline.provenance import provenance, run_file
 from topicgrid.pipeline.receipts import INDEX, SCRATCH, Job, Receipts, job_id
 from topicgrid.pipeline.recipes import Recipes
 from topicgrid.pipeline.removal import set_aside
 from topicgrid.pipeline.staging import Attempt
-from topicgrid.storage import replace_json
 from topicgrid.study.config import Study
-from topicgrid.study.inputs import Inputs
+from topicgrid.study.user_files import UserFiles
 
 # These stay when they are taken out of the study, for as long as putting them back would be free.
 _COSTLY = ("build_vocabulary", "build_design", "find_anchors", "fit_model")
@@ -52,7 +52,7 @@ class Tracker:
     """`workflow` and `rules` are Snakemake's, and `scripts` is the folder of ours."""
 
     def __init__(
-        self, study: Study, inputs: Inputs, scripts: Path, workflow: Any, rules: Any
+        self, study: Study, inputs: UserFiles, scripts: Path, workflow: Any, rules: Any
     ) -> None:
         self._study, self._inputs = study, inputs
         self._workflow, self._rules = workflow, rules

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from topicgrid.models.design import as_levels
+from topicgrid.design.matrices import as_levels
 from topicgrid.plots.style import COLOURS, GREY, new_figure, panels, series_style, shorten
 
 _DASHES = ["-", "--", ":", "-."]

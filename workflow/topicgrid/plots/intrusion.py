@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topicgrid.plots.style import COLOURS, GREY, new_figure, percent, shorten
-from topicgrid.topics.intrusion.keys import TESTS
+from topicgrid.validation.intrusion.keys import TESTS
 
 
 def plot_tests(scores: pd.DataFrame) -> Figure:

@@ -12,9 +12,9 @@ from topicgrid.corpus.overview import group_columns, time_column
 from topicgrid.corpus.readers.files import text_files
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.readers.tables import TABLES, read_cells
-from topicgrid.corpus.reading import read_texts
+from topicgrid.corpus.texts import read_texts
+from topicgrid.design.matrices import build_design
 from topicgrid.errors import StudyError
-from topicgrid.models.design import build_design
 
 _ID = re.compile(r"(?i)(.*[_ .])?(id|key|doi)|(doc|response|text|post)id")
 _AUTHOR = re.compile(r"(?i)author|speaker|writer|maintainer|sender|user(_?name)?")

@@ -4,8 +4,8 @@ import re
 from os.path import abspath, expanduser
 from pathlib import Path
 
+from topicgrid.core.gitignore import ignore_in_git
 from topicgrid.errors import StudyError
-from topicgrid.ignoring import ignore_in_git
 from topicgrid.paths import TEMPLATE, origin
 
 _COPIED = [".gitignore", "constraints.txt", "config/README.md", "profiles/*/*"]

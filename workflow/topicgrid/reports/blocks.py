@@ -1,13 +1,17 @@
 """Pieces of a page. A plain string is always escaped; only `Markup` and links pass as HTML."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-import numpy as np
-import pandas as pd
 from markupsafe import Markup, escape
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_ROWS = 500
 _SEARCH_FROM_ROWS = 12
@@ -129,6 +133,9 @@ def table(
 
 
 def _cell(value: object, spec: str | None) -> str:
+    import numpy as np  # Not above: a job that only joins blocks would wait for these.
+    import pandas as pd
+
     if isinstance(value, bool | np.bool_):
         value = "yes" if value else "no"
     elif pd.isna(value):

@@ -32,7 +32,7 @@ class Figures:
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()
         picture = Image.frombuffer("RGBA", size, pixels).convert("RGB")
         picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, dpi=(DOTS_PER_INCH,) * 2)
-        figure.set_layout_engine("none")  # Laying out takes longer than drawing.
+        figure.set_layout_engine(None)  # With any, even "none", savefig would draw twice.
         figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
         stem = f"{self.prefix}figures/{name}"
         source = quote(f"{stem}.png")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from topicgrid.reports.blocks import bullets, heading, join, paragraph, tag
 from topicgrid.reports.pages import write_page
-from topicgrid.topics.intrusion.keys import FORMAT_VERSION, Key, key_name
+from topicgrid.validation.intrusion.keys import FORMAT_VERSION, Key, key_name
 
 LONGEST_TEXT = 4000  # Characters: enough for a chunk of the default length.
 # In this order, and one at a time: later parts show more words, and so give earlier answers away.

@@ -1,48 +1,57 @@
 """The way in to every report."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from topicgrid.reports.blocks import Link, bullets, heading, join, link, paragraph
+from topicgrid.reports.catalogue import BACKGROUND, FINDINGS, VALIDATION, Report
 from topicgrid.reports.names import model_name
 from topicgrid.reports.pages import write_page
-from topicgrid.study.keys import model_key
-
-STAGES = {
-    "corpus": ("The corpus", "what was read and left out, lengths, languages and duplicates."),
-    "vocabularies": ("Vocabularies", "what each step of preprocessing removed, and the phrases."),
-    "selection": ("Choosing a model", "every fit's scores, and why this model was chosen."),
-}
+from topicgrid.study.results import Results, model_key
 
 
 def write_index(
-    folder: Path, chosen: list[dict[str, Any]], validation: Sequence[Path] = ()
+    path: Path,
+    results: Results,
+    reports: Iterable[Report],
+    chosen: list[dict[str, Any]],
+    raters: Sequence[str] = (),
 ) -> None:
-    """Write `index.html`. `validation` has the forms and their report, as paths in the results."""
-    places = [f"topics/{model_key(model)}" for model in chosen]
-    models = [
-        join([link(model_name(model), f"{place}/index.html"), ". ", model["reason"]], "")
-        for model, place in zip(chosen, places)
-    ]
-    stages = [
-        join([link(title, f"{name}/index.html"), ": ", content], "")
-        for name, (title, content) in STAGES.items()
-    ]
+    """Link to the reports, and to each rater's form for each chosen model."""
 
-    def describe(page: Path) -> Link:
-        is_form = page.parent.name == "forms"
-        name = f"The form for {page.stem} on {'/'.join(page.parts[-5:-2])}"
-        return link(name if is_form else "The raters' results", f"../{page.as_posix()}")
+    def link_to(text: str, page: str) -> Link:
+        return link(text, Path(os.path.relpath(page, results.reports)).as_posix())
 
+    def entries(report: Report) -> Iterator[list[Any]]:
+        if not report.per_model:
+            yield [link_to(report.title, report.page(results)), f": {report.summary}"]
+        for model in chosen if report.per_model else ():
+            name, page = model_name(model), report.page(results.at(**model))
+            if report.title:
+                yield [link_to(f"{report.title}, {name}", page), f": {report.summary}"]
+            else:
+                yield [link_to(name, page), f". {model['reason']}"]
+
+    sections: dict[str, list[list[Any]]] = {FINDINGS: [], BACKGROUND: [], VALIDATION: []}
+    for model in chosen:
+        for rater in raters:
+            form = results.at(**model, rater=rater).forms["form"]
+            sections[VALIDATION].append(
+                [link_to(f"The form for {rater} on {model_key(model)}", form)]
+            )
+    for report in reports:
+        sections.setdefault(report.section, []).extend(entries(report))
     blocks = [
         heading("Reports", 1),
         paragraph("Start with the topics. The other reports show the choices behind them."),
-        heading("Topics and findings", 3),
-        bullets(models),
-        heading("How the study got there", 3),
-        bullets(stages, "plain"),
     ]
-    if validation:
-        blocks += [heading("Validation by people", 3), bullets(map(describe, validation), "plain")]
-    write_page(folder / "index.html", join(blocks))
+    for title, listed in sections.items():
+        if listed:
+            items = (join(entry, "") for entry in listed)
+            blocks += [
+                heading(title, 3),
+                bullets(items, "findings" if title == FINDINGS else "plain"),
+            ]
+    write_page(path, join(blocks))

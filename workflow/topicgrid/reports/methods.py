@@ -7,42 +7,21 @@ from platform import python_version
 import pandas as pd
 
 from topicgrid import __version__
+from topicgrid.core.storage import read_json
+from topicgrid.models.family import as_model, find_family
 from topicgrid.reports.names import counted
-from topicgrid.storage import read_json
 from topicgrid.study.findings import Findings
-from topicgrid.study.keys import model_key
+from topicgrid.study.results import model_key
 
 REFERENCES = {
-    "Arora et al. 2013": "Arora, S., Ge, R., Halpern, Y., Mimno, D., Moitra, A., Sontag, D., "
-    "Wu, Y. and Zhu, M. (2013). A practical algorithm for topic modeling with provable "
-    "guarantees. ICML.",
-    "Asuncion et al. 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On "
-    "smoothing and inference for topic models. UAI.",
     "Bischof and Airoldi 2012": "Bischof, J. M. and Airoldi, E. M. (2012). Summarizing topical "
     "content with word frequency and exclusivity. ICML, 201–208.",
-    "Blei et al. 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet "
-    "allocation. Journal of Machine Learning Research 3, 993–1022.",
     "Bouma 2009": "Bouma, G. (2009). Normalized (pointwise) mutual information in collocation "
     "extraction. Proceedings of the Biennial GSCL Conference, 31–40.",
     "Denny and Spirling 2018": "Denny, M. J. and Spirling, A. (2018). Text preprocessing for "
     "unsupervised learning. Political Analysis 26(2), 168–189.",
-    "Hoffman et al. 2010": "Hoffman, M. D., Blei, D. M. and Bach, F. (2010). Online learning for "
-    "latent Dirichlet allocation. NIPS.",
-    "Lee and Seung 1999": "Lee, D. D. and Seung, H. S. (1999). Learning the parts of objects by "
-    "non-negative matrix factorization. Nature 401, 788–791.",
     "Mimno et al. 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. "
     "(2011). Optimizing semantic coherence in topic models. EMNLP, 262–272.",
-    "Roberts et al. 2016": "Roberts, M. E., Stewart, B. M. and Airoldi, E. M. (2016). A model of "
-    "text for experimentation in the social sciences. Journal of the American Statistical "
-    "Association 111(515), 988–1003.",
-}
-_FAMILIES = {
-    "stm": "a structural topic model (Roberts et al. 2016)",
-    "lda": "latent Dirichlet allocation (Blei et al. 2003), fitted by CVB0 (Asuncion et al. 2009) "
-    "with learnt priors,",
-    "nmf": "a non-negative matrix factorisation under the Kullback-Leibler divergence (Lee and "
-    "Seung 1999)",
-    "gensim_lda": "gensim's online latent Dirichlet allocation (Hoffman et al. 2010)",
 }
 _FILTERS = {
     "min_tokens": "documents with at least {} words besides stop words",
@@ -62,7 +41,8 @@ def methods_paragraph(findings: Findings) -> tuple[str, list[str]]:
     """The paragraph, and the references that it cites."""
     parts = [_corpus, _vocabulary, _model, _evidence]
     text = " ".join(sentence for part in parts for sentence in part(findings))
-    return text, [entry for key, entry in REFERENCES.items() if key in text]
+    known = {**REFERENCES, **find_family(findings.fit["family"]).references}
+    return text, [known[key] for key in sorted(known) if key in text]
 
 
 def _listed(items: Iterable[object]) -> str:
@@ -71,11 +51,9 @@ def _listed(items: Iterable[object]) -> str:
 
 
 def _corpus(findings: Findings) -> Iterator[str]:
-    stored, folder = findings.preparation, findings.results / "corpus"
-    documents = pd.read_parquet(
-        folder / "documents.parquet", columns=["n_words", "duplicate_of", "split"]
-    )
-    flow, unit = pd.read_parquet(folder / "flow.parquet"), stored["documents"]
+    stored, folder = findings.preparation, findings.results.corpus
+    documents = pd.read_parquet(folder["documents"], columns=["n_words", "duplicate_of", "split"])
+    flow, unit = pd.read_parquet(folder["flow"]), stored["documents"]
     kinds = {
         "text": "kept whole",
         "paragraph": "cut into paragraphs",
@@ -130,8 +108,7 @@ def _corpus(findings: Findings) -> Iterator[str]:
 
 def _vocabulary(findings: Findings) -> Iterator[str]:
     settings, phrases = findings.vocabulary["settings"], findings.vocabulary["phrases"]
-    folder = findings.results / "vocabularies" / findings.key.split("/")[0]
-    steps = pd.read_parquet(folder / "diagnostics.parquet")
+    steps = pd.read_parquet(findings.results.vocabulary["diagnostics"])
     lists = [
         {"auto": "each text's language's function words"}.get(name, f"the {name} list")
         for name in settings["stop_words"]
@@ -171,17 +148,13 @@ def _vocabulary(findings: Findings) -> Iterator[str]:
 
 def _model(findings: Findings) -> Iterator[str]:
     fit, settings = findings.fit, findings.fit["extra"]["settings"]
-    vocabulary, model, k = findings.key.split("/")
-    description = f"{_FAMILIES.get(fit['family'], fit['family'])} with {k[1:]} topics"
-    if fit["extra"]["design"] and fit["extra"]["design"]["codings"]:
-        description += f" and prevalence {settings['prevalence']}"
-    if fit["family"] == "stm" and fit["extra"]["start"] == 1:
-        description += ", from a spectral start (Arora et al. 2013)"
+    vocabulary, model, k = findings.results.fit_name.values()
+    description = as_model(settings).describe(k, fit["extra"]["start"])
     if settings["starts"] > 1:
         description += f", the best of {settings['starts']} starts"
     ending = "converged after" if fit["converged"] else "had not converged after"
     yield f"We report {description}; it {ending} {fit['iterations']} iterations."
-    models = pd.read_parquet(findings.results / "selection" / "models.parquet")
+    models = pd.read_parquet(findings.results.selection["models"])
     grid = models[(models["vocabulary"] == vocabulary) & (models["model"] == model)]
     if len(grid) > 1:
         scores = [
@@ -190,7 +163,7 @@ def _model(findings: Findings) -> Iterator[str]:
         ]
         scores += ["held-out likelihood"] if grid["heldout"].notna().any() else []
         yield f"K = {_listed(grid['k'])} were compared on {_listed(scores)}."
-    for chosen in read_json(findings.results / "selection" / "chosen.json"):
+    for chosen in read_json(findings.results.selection["chosen"]):
         if model_key(chosen) == findings.key and chosen["rule"]:
             yield f"We took {chosen['rule']}."
 

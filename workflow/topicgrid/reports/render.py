@@ -2,19 +2,18 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import jupytext
-import papermill
 from markupsafe import Markup
 
+from topicgrid.core.progress import log
 from topicgrid.errors import StudyError
 from topicgrid.reports.blocks import join, tag
-from topicgrid.reports.engine import ENGINE
 from topicgrid.reports.pages import write_page
+from topicgrid.reports.running import run_notebook
+from topicgrid.study.results import Results
 
 # A notebook that shows no column's values has no use for this.
 _OPTIONAL = ("columns",)
@@ -27,7 +26,6 @@ def render_notebook(
     where it and the page are written, if they are to be moved to the place of `page` later."""
     notebook, folder = jupytext.read(source), folder or Path(page).parent
     parameters = {**parameters, "folder": str(folder)}
-    notebook.metadata["kernelspec"] = {"name": "python3", "language": "python", "display_name": ""}
     declared = [
         cell.source for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])
     ]
@@ -38,18 +36,14 @@ def render_notebook(
             del parameters[name]
     (folder / "figures").mkdir(parents=True, exist_ok=True)
 
-    with TemporaryDirectory() as scratch, chdir("."):  # Back here, wherever the notebook goes.
-        os.environ["IPYTHONDIR"] = scratch  # IPython writes there, and a home can be read-only.
-        notebook = papermill.execute_notebook(
-            notebook, None, parameters, engine_name=ENGINE, progress_bar=False
-        )
-    home = os.path.relpath(Path(parameters["results"], "reports", "index.html"), Path(page).parent)
+    notebook = run_notebook(notebook, parameters)
+    home = os.path.relpath(Results(parameters["results"]).reports["index"], Path(page).parent)
     body = join(block for cell in notebook.cells for block in _blocks(cell))
     write_page(folder / Path(page).name, body, Path(home).as_posix())
 
 
 def _blocks(cell: Any) -> Iterator[Markup]:
-    """A cell's prose and output. nbconvert would take longer to start than most reports to run."""
+    """A cell's prose and output. Its warnings go to the log, and stay out of the page."""
     if cell.cell_type == "markdown":
         from markdown_it import MarkdownIt
 
@@ -60,5 +54,7 @@ def _blocks(cell: Any) -> Iterator[Markup]:
             yield Markup(markup)
         elif "image/png" in data:
             yield Markup('<img src="data:image/png;base64,{}" alt="">').format(data["image/png"])
+        elif output.get("name") == "stderr":
+            log.warning(output["text"].rstrip())
         elif text := data.get("text/plain") or output.get("text"):
             yield tag("pre", text)

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from topicgrid.core.processes import process_map
 from topicgrid.plots.robustness import plot_topic_effects
 from topicgrid.plots.style import adopt_style, current_style
-from topicgrid.processes import process_map
 from topicgrid.reports import sentences
 from topicgrid.reports.blocks import (
     Link,
@@ -28,7 +28,7 @@ from topicgrid.reports.figures import Figures
 from topicgrid.reports.marking import mark_words, word_pattern
 from topicgrid.reports.pages import write_page
 from topicgrid.study.findings import Findings
-from topicgrid.topics.robustness import CONTRAST
+from topicgrid.topics.specifications import CONTRAST
 from topicgrid.topics.terms import is_hidden
 
 MEASURE_NAMES = {
@@ -94,7 +94,9 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
         *_effects(findings, topic, contrasts, Figures(folder, "../")),
         *_robustness(findings, topic),
     ]
-    write_page(Path(folder, "topics", f"{topic}.html"), join(blocks), "../../../../../index.html")
+    report = findings.results.at(report="topics").model_report
+    home = os.path.relpath(findings.results.reports["index"], Path(report, "topics"))
+    write_page(Path(folder, "topics", f"{topic}.html"), join(blocks), Path(home).as_posix())
 
 
 def _words(findings: Findings, topic: int) -> Iterator[Markup]:

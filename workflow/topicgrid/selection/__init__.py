@@ -1,14 +1,5 @@
 """Scores for topics and models, the frontier, and the choice of a model."""
 
-from topicgrid.lazy import lazy_exports
+import lazy_loader
 
-__getattr__ = lazy_exports(
-    __name__,
-    choice="choose_model on_frontier",
-    heldout="Completion choose_heldout",
-    residuals="dispersion",
-    scores="Candidate score_models",
-    settings="SelectionSettings",
-    stability="agreement",
-    word_scores="coherence exclusivity npmi",
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -74,8 +74,10 @@ def score_models(
                 "agreement": agreement(fit.beta, others),
             }
         )
-        heldout = np.nan
-        if completion and without_heldout and len(completion.lengths):
+        heldout = residual = np.nan
+        if "dispersion" in fit.scores:
+            residual = dispersion(counts, fit.theta, fit.beta)
+        if "heldout" in fit.scores and completion and without_heldout and len(completion.lengths):
             totals[len(rows)] = completion.log_likelihoods(without_heldout.smoothed())
             heldout = totals[len(rows)].sum() / completion.lengths.sum()
         topic_tables.append(topics)
@@ -83,7 +85,7 @@ def score_models(
             name
             | topics[TOPIC_SCORES].mean().to_dict()
             | {"heldout": heldout, "heldout_se": np.nan}
-            | {"dispersion": dispersion(counts, fit.theta, fit.beta)}
+            | {"dispersion": residual}
             | {key: getattr(fit, key) for key in ("family", "objective", "iterations", "converged")}
         )
 

@@ -1,6 +1,6 @@
 """The settings of the scores."""
 
-from topicgrid.settings import CountOrZero, Settings, setting
+from topicgrid.core.settings import CountOrZero, Settings, setting
 
 
 class SelectionSettings(Settings):

@@ -1,7 +1,5 @@
 """A whole study: its configuration and its result files."""
 
-from topicgrid.lazy import lazy_exports
+import lazy_loader
 
-__getattr__ = lazy_exports(
-    __name__, config="Study", loading="load_study", new_documents="apply_model"
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,10 +3,11 @@
 import re
 from os.path import expanduser
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import BeforeValidator, SerializeAsAny, field_validator, model_validator
 
+from topicgrid.core.settings import OneOrMore, Settings, UserPath, setting
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.settings import (
     CleaningSettings,
@@ -15,14 +16,13 @@ from topicgrid.corpus.settings import (
     LanguageSettings,
     SplitSettings,
 )
+from topicgrid.design.formula import Formula, formula_columns
 from topicgrid.errors import suggest
-from topicgrid.models.formula import Formula, formula_columns
-from topicgrid.models.settings import ModelSettings
+from topicgrid.models.family import Family, find_family
 from topicgrid.selection.settings import SelectionSettings
-from topicgrid.settings import OneOrMore, Settings, UserPath, setting
 from topicgrid.topics.effects.settings import EffectSettings
-from topicgrid.topics.intrusion.settings import ValidationSettings
 from topicgrid.topics.settings import ReadingSettings
+from topicgrid.validation.intrusion.settings import ValidationSettings
 from topicgrid.vocabulary.grid import expand_grid
 from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
 
@@ -36,6 +36,15 @@ class Chosen(Settings):
     vocabulary: str | None = setting(None, "Default: the first listed.")
     model: str | None = setting(None, "Default: the first listed.")
     k: int | None = setting(None, "Default: picked from the frontier.", ge=2)
+
+
+def _of_its_family(given: Any) -> Any:
+    if not isinstance(given, dict):
+        raise ValueError(f"expected keys and values under it, not {given!r}.")
+    return find_family(given["family"]).model_validate(given)
+
+
+_Model = Annotated[Family, BeforeValidator(_of_its_family), SerializeAsAny()]
 
 
 def _default_vocabularies() -> dict[str, VocabularySettings]:
@@ -62,8 +71,8 @@ class Study(Settings):
         "By name. A list of values gives a vocabulary for each. Default: `compounds` and `words`.",
     )
     covariates: Formula = setting("~ 1", "The default formula of STM fits and of effects.")
-    models: dict[str, ModelSettings] = setting(
-        lambda: {"stm": ModelSettings()}, "By name. Default: `stm`."
+    models: dict[str, _Model] = setting(
+        lambda: {"stm": {}}, "By name. Default: `stm`.", validate_default=True
     )
     selection: SelectionSettings = setting(SelectionSettings, "Scores.")
     chosen: OneOrMore[Chosen] = setting(list, "The models to read. Default: one from the frontier.")
@@ -126,11 +135,8 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _resolve(self) -> Self:
-        for name, model in self.models.items():
-            if model.family == "stm":
-                model.prevalence = model.prevalence or self.covariates
-            elif model.prevalence or model.match_r:
-                raise ValueError(f"models.{name}: `prevalence` and `match_r` are for STM only.")
+        for model in self.models.values():
+            model.adopt_covariates(self.covariates)
         if "effects" not in self.model_fields_set:
             self.effects = {c: EffectSettings(vary=[c]) for c in formula_columns(self.covariates)}
         for name, effect in self.effects.items():
@@ -157,7 +163,7 @@ class Study(Settings):
             name = _one_of(chosen.model, self.models, "model")
             ks = self.models[name].k
             for key, effect in self.effects.items():
-                if effect.match_r and self.models[name].family != "stm":
+                if effect.match_r and not self.models[name].is_logistic_normal:
                     raise ValueError(f"effects.{key}.match_r: the chosen {name!r} is not an STM.")
             if chosen.k and ks and chosen.k not in ks:
                 raise ValueError(f"chosen.k: {chosen.k} is not in models.{name}.k, {ks}.")
@@ -166,8 +172,8 @@ class Study(Settings):
     @property
     def shown_columns(self) -> list[str]:
         """Those that the study analyses. Reports show the values of no other."""
-        formulas = [self.covariates, *(model.prevalence for model in self.models.values())]
-        formulas += [effect.formula for effect in self.effects.values()]
+        formulas = [self.covariates, *(effect.formula for effect in self.effects.values())]
+        formulas += [f for model in self.models.values() for f in model.needs().formulas.values()]
         named = [column for formula in formulas for column in formula_columns(formula or "~ 1")]
         named += [*(self.reading.by or []), self.split.stratify or "", self.languages.column or ""]
         return sorted(set(filter(None, named)))

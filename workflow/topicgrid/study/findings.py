@@ -1,46 +1,41 @@
 """Everything that is known of one chosen model, with the user's labels applied."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from topicgrid.storage import read_json
+from topicgrid.core.storage import read_json
 from topicgrid.study.documents import read_rows
 from topicgrid.study.label_files import read_labels
-from topicgrid.topics.labels import Labels, place_labels
-from topicgrid.topics.robustness import sign_agreement
+from topicgrid.study.results import Results, model_key
+from topicgrid.topics.labels import Labels, incomplete_themes, place_labels, theme_topics
 from topicgrid.topics.settings import ReadingSettings
+from topicgrid.topics.specifications import judge_contrasts
 from topicgrid.topics.terms import for_display, leading_words, top_words
 
 
 class Findings:
-    """The tables of `results/topics/V/M/kK/`, by name: `findings["terms"]`."""
+    """The tables of the fit that `results` names, by name: `findings["terms"]`."""
 
     def __init__(
-        self,
-        results: str | Path,
-        key: str,
-        labels: str = "",
-        reading: ReadingSettings | None = None,
+        self, results: Results, labels: str = "", reading: ReadingSettings | None = None
     ) -> None:
-        self.results, self.key, self.label_file = Path(results), key, labels
+        self.results, self.key, self.label_file = results, model_key(results.fit_name), labels
         self.reading = reading or ReadingSettings()
         self._tables: dict[str, pd.DataFrame] = {}
-        self.fit = read_json(self.results / "models" / key / "fit.json")
-        self.vocabulary = read_json(self.results / "models" / key / "vocabulary.json")
-        self.preparation = read_json(self.results / "models" / key / "preparation.json")
+        self.fit, self.vocabulary, self.preparation = (
+            read_json(results.model[name]) for name in ("fit", "vocabulary", "preparation")
+        )
         self.leading_words = leading_words(self["terms"])
         self.entries = read_labels(labels) if labels else Labels()
-        self.placed, self.unplaced = place_labels(self.entries, key, self.leading_words)
+        self.placed, self.unplaced = place_labels(self.entries, self.key, self.leading_words)
+        self.incomplete_themes = incomplete_themes(self.unplaced, self.key)
+        self.themes = theme_topics(self.placed, self.incomplete_themes)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._tables:
-            self._tables[name] = pd.read_parquet(
-                self.results / "topics" / self.key / f"{name}.parquet"
-            )
+            self._tables[name] = pd.read_parquet(self.results.topics[name])
         return self._tables[name]
 
     def of_topic(self, name: str, topic: int) -> pd.DataFrame:
@@ -50,7 +45,7 @@ class Findings:
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:
         """By effect: its `formula`, the columns that it varies, and a `note` on its method."""
-        return read_json(self.results / "corpus" / "effects.json")
+        return read_json(self.results.corpus["effects"])
 
     def curves(self, effect: str, table: pd.DataFrame) -> pd.DataFrame:
         """One effect's rows of a table of curves. Numbers that are categories become text."""
@@ -97,32 +92,10 @@ class Findings:
     def texts(self) -> pd.Series:
         """The texts of the documents that are quoted, by id."""
         ids = self["documents"]["document_id"].unique()
-        return read_rows(self.results / "corpus" / "documents.parquet", ids)["text"]
-
-    @property
-    def incomplete_themes(self) -> list[str]:
-        """Those with a member that could not be placed. The rest would sum to something else."""
-        own = (match.label for match in self.unplaced if match.model == self.key)
-        return sorted({label.theme for label in own if label.theme and not label.hide})
-
-    @property
-    def themes(self) -> dict[str, list[int]]:
-        """Each complete theme's topics, less the hidden ones."""
-        shown = self.topics.loc[self.labels.index]
-        shown = shown[~shown["theme"].isin(self.incomplete_themes)]
-        return {theme: rows.index.tolist() for theme, rows in shown.groupby("theme")}
+        return read_rows(self.results.corpus["documents"], ids)["text"]
 
     @cached_property
     def contrasts(self) -> pd.DataFrame:
-        """`sign_agreement`, clearest first. `is_finding` marks those that pass Benjamini and
-        Hochberg's test at a false discovery rate of 5%, within each effect."""
-        numbers = dict.fromkeys(["estimate", "low", "high", "p_value"], float)
-        specifications = self["specifications"].astype(numbers | {"is_chosen": bool})
-        table = sign_agreement(specifications).sort_values("p_value", kind="stable")
-        by_effect = table.groupby("effect")["p_value"]
-        passes = table["p_value"] <= 0.05 * by_effect.rank(method="max") / by_effect.transform(
-            "count"
-        )
-        limit = table["p_value"].where(passes).groupby(table["effect"]).transform("max")
-        table["is_finding"] = np.asarray(table["p_value"] <= limit, bool)
+        """`judge_contrasts`, for the topics that are not hidden."""
+        table = judge_contrasts(self["specifications"])
         return table[table["topic"].isin(self.labels.index)]

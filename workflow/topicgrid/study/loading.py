@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from topicgrid.core.yaml_files import read_yaml
 from topicgrid.errors import StudyError
-from topicgrid.paths import RESULT_NAMES
 from topicgrid.study.config import Study
 from topicgrid.study.label_files import read_labels
-from topicgrid.study.yaml_files import read_yaml
+from topicgrid.study.results import Results
 
 DEFAULT_FILE = "config/config.yaml"
 
@@ -21,7 +21,7 @@ def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -
     if paths and Path(paths[-1]).resolve() != Path(DEFAULT_FILE).resolve():
         last = Path(paths[-1]).resolve()
         name = last.parent.name if last.stem == "config" else last.stem
-        if name in RESULT_NAMES and "results" not in values:
+        if name in Results("results").top_folders and "results" not in values:
             raise StudyError(f"results: results/{name} is the main study's. Name another folder.")
         values.setdefault("results", f"results/{name}")
         values.setdefault("labels", f"config/labels/{name}.yaml")
@@ -30,18 +30,7 @@ def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -
         for file in vocabulary.files:
             if not Path(file).is_file():
                 raise StudyError(f"vocabularies.{name}: there is no file {file!r}.")
-    written = {"results": study.results}
-    if study.validation.raters:
-        written["validation.folder"] = study.validation.folder
-    corpora = {f"new_documents.{name}": new for name, new in study.new_documents.items()}
-    for name, corpus in ({"corpus": study.corpus} | corpora).items():
-        for key, folder in written.items():
-            if Path(folder).resolve().is_relative_to(Path(corpus.path).expanduser().resolve()):
-                raise StudyError(
-                    f"{name}.path: it holds {folder!r} (`{key}`), whose files would be read as "
-                    "texts. Put the texts in a folder of their own, such as data/texts."
-                )
-    read_labels(study.labels)
+    read_labels(study.labels, with_comments=False)
     return study
 
 

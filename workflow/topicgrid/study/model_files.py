@@ -1,88 +1,90 @@
-"""A model's folder, as the jobs after it read it."""
+"""A model's folder: its best start, the other starts' β, and its held-out fit."""
 
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow.parquet as pq
 
-from topicgrid.columnar import read_arrays
+from topicgrid.core.storage import read_json
+from topicgrid.models.family import Family, as_model
 from topicgrid.models.fit import Fit
-from topicgrid.models.storage import load_fit, read_topic_table
-from topicgrid.storage import read_json
-from topicgrid.study.keys import model_key
+from topicgrid.models.starts import Starts
+from topicgrid.models.storage import load_fit, read_topic_table, save_fit, topic_table
+from topicgrid.study.results import Results
 
 
 class ModelFiles:
-    """`results/models/V/M/kK/`."""
+    """Those of the fit that `results` names."""
 
-    def __init__(self, any_file: str | Path) -> None:
-        self.folder = Path(any_file).parent
-        self.vocabulary, self.model, k = self.folder.parts[-3:]
-        self.k = int(k.removeprefix("k"))
-
-    @property
-    def name(self) -> dict[str, Any]:
-        """The columns that name it in tables."""
-        return {"vocabulary": self.vocabulary, "model": self.model, "k": self.k}
-
-    @property
-    def key(self) -> str:
-        """`V/M/kK`."""
-        return model_key(self.name)
+    def __init__(self, results: Results) -> None:
+        self.results = results
 
     @cached_property
-    def record(self) -> dict[str, Any]:
-        """`fit.json`."""
-        return read_json(self.folder / "fit.json")
-
-    def fit(self) -> Fit:
-        """The best start. θ has a row for each of the vocabulary's `rows`."""
-        return load_fit(self.folder).fit
-
-    def heldout_fit(self) -> Fit | None:
-        """The fit without the held-out documents, if there are any."""
-        has_one = self.record["extra"]["has_heldout"]
-        return load_fit(self.folder / "heldout").fit if has_one else None
-
-    def beta(self, start: int | None = None) -> np.ndarray:
-        """(K, V) of the best start, or of another."""
-        is_best = start in (None, self.start)
-        path = self.folder / ("beta.parquet" if is_best else f"starts/beta_{start}.parquet")
-        return read_topic_table(path)[1]
-
-    def topic_weights(self, beta: np.ndarray) -> np.ndarray:
-        """(K,) the mix of `beta`'s topics that best gives the corpus's word frequencies.
-
-        It serves as prevalence for any start, although only the best one's θ is stored.
-        """
-        totals = read_arrays(self.vocabulary_folder / "columns.parquet", ["count"])["count"]
-        weights = np.full(len(beta), 1 / len(beta))
-        for _ in range(20):  # EM for a mixture.
-            weights *= beta @ (totals / np.maximum(weights @ beta, 1e-100)) / totals.sum()
-        return weights
-
-    @cached_property
-    def tokens(self) -> list[str]:
-        """β's columns."""
-        return list(read_arrays(self.folder / "beta.parquet", ["token"])["token"])
-
-    @cached_property
-    def normalization(self) -> str:
-        """`none`, `stem` or `lemma`."""
-        return read_json(self.folder / "vocabulary.json")["settings"]["normalize"]
+    def _extra(self) -> dict[str, Any]:
+        return read_json(self.results.model["fit"])["extra"]
 
     @property
-    def vocabulary_folder(self) -> Path:
-        """`results/vocabularies/V/`."""
-        return self.folder.parents[3] / "vocabularies" / self.vocabulary
+    def model(self) -> Family:
+        """The settings that it was fitted with."""
+        return as_model(self._extra["settings"])
 
     @property
     def start(self) -> int:
         """The number of the start that was kept."""
-        return self.record["extra"]["start"]
+        return self._extra["start"]
 
     @property
     def other_starts(self) -> list[int]:
         """The numbers of the starts that were not."""
-        return [s["start"] for s in self.record["extra"]["starts"] if s["start"] != self.start]
+        return [s["start"] for s in self._extra["starts"] if s["start"] != self.start]
+
+    def fit(self) -> Fit:
+        """The best start."""
+        return load_fit(self.results.model).fit
+
+    def heldout_fit(self) -> Fit | None:
+        """The fit without the held-out documents, if there is one."""
+        return load_fit(self.results.heldout_fit).fit if self._extra["has_heldout"] else None
+
+    def beta(self, start: int | None = None) -> np.ndarray:
+        """(K, V) of the best start, or of another."""
+        is_best = start in (None, self.start)
+        folder = self.results.model if is_best else self.results.at(start=start).starts
+        return read_topic_table(folder["beta"])[1]
+
+    def save(
+        self,
+        starts: Starts,
+        model: Family,
+        tokens: Sequence[str],
+        ids: Iterable[str],
+        has_heldout: bool,
+        sources: Results,
+    ) -> None:
+        """With what it takes from the `sources`, the folder alone can take new texts."""
+        extra = {
+            "settings": model.model_dump(),
+            "start": starts.start,
+            "starts": starts.outcomes,
+            "design": None,
+            **{
+                n: read_json(sources.at(covariates=n).grid["state"]) for n in model.needs().formulas
+            },
+            "has_heldout": has_heldout,
+        }
+        save_fit(starts.best, self.results.model, tokens, ids, extra)
+        shutil.copyfile(sources.vocabulary["vocabulary"], self.results.model["vocabulary"])
+        shutil.copyfile(sources.corpus["preparation"], self.results.model["preparation"])
+        for start, beta in starts.others.items():
+            Path(self.results.starts).mkdir(exist_ok=True)
+            path = self.results.at(start=start).starts["beta"]
+            pq.write_table(topic_table("token", tokens, beta), path)
+
+    def save_heldout(self, fit: Fit, tokens: Sequence[str]) -> None:
+        """Without its θ, which no score needs."""
+        save_fit(replace(fit, theta=fit.theta[:0]), self.results.heldout_fit, tokens, [])

@@ -1,12 +1,14 @@
 """New texts through a stored model's own cleaning, phrases, vocabulary and spline knots."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from topicgrid.core.storage import PREPARATION_VERSION, check_version, read_json
 from topicgrid.corpus.columns import stored_name
 from topicgrid.corpus.documents import build_documents
 from topicgrid.corpus.ledger import Ledger
@@ -17,10 +19,9 @@ from topicgrid.corpus.settings import (
     DuplicateSettings,
     LanguageSettings,
 )
-from topicgrid.models.design import Design
-from topicgrid.models.starts import infer_theta
+from topicgrid.models.covariates import code_covariates
+from topicgrid.models.inputs import Inputs
 from topicgrid.models.storage import load_fit
-from topicgrid.storage import PREPARATION_VERSION, check_version, read_json
 from topicgrid.vocabulary.learnt import Vocabulary
 
 
@@ -33,7 +34,7 @@ class Inferred(NamedTuple):
 
 
 def apply_model(
-    folder: str | Path,
+    folder: str | PathLike[str],
     texts: pd.DataFrame | Sequence[str],
     threads: int = 1,
     ledger: Ledger | None = None,
@@ -75,16 +76,12 @@ def apply_model(
     )
     counts, _, share_unknown = vocabulary.apply(words, documents["language"].to_numpy())
 
-    matrix, used_covariates = None, np.zeros(len(documents), bool)
-    if extra["design"]:
-        design = Design.from_state(extra["design"])
-        known = {column.casefold(): column for column in design.columns}
-        names = {
-            c: known[c.casefold()] for c in documents if known.get(c.casefold(), c) not in documents
-        }
-        matrix = design.transform(documents.rename(columns=names).reindex(columns=design.columns))
-        used_covariates = np.isfinite(matrix).all(axis=1) & bool(design.columns)
-    theta = infer_theta(fit, counts.matrix, matrix, threads)
+    states = {name: extra[name] for name in ("design", "groups") if extra.get(name)}
+    matrices = {name: code_covariates(state, documents) for name, state in states.items()}
+    used_covariates = np.full(len(documents), any(state["codings"] for state in states.values()))
+    for matrix in matrices.values():
+        used_covariates &= np.isfinite(matrix).all(axis=1)
+    theta = fit.infer_from(Inputs(counts.matrix, tokens).with_covariates(matrices), threads)
     theta[counts.lengths == 0] = np.nan
     documents = documents.drop(columns="split").assign(
         share_unknown=share_unknown, used_covariates=used_covariates

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from topicgrid.settings import Settings
+from topicgrid.core.settings import Settings
+from topicgrid.models.family import Family, family_names, find_family
 from topicgrid.study.config import Study
 
 _OPENING = """\
@@ -26,15 +27,24 @@ def configuration_reference() -> str:
 
 
 def _sections(settings: type[Settings], path: str) -> Iterator[str]:
-    yield f"\n## {f'`{path}`' if path else 'Top level'}\n\n{settings.__doc__}\n\n"
-    yield "| key | type | default | meaning |\n| --- | --- | --- | --- |\n"
-    for key, field in settings.model_fields.items():
-        yield f"| `{key}` | {_type(field.annotation)} | {_default(field)} | {field.description} |\n"
+    yield from _section(f"`{path}`" if path else "Top level", settings, settings.model_fields)
+    for family in family_names() if settings is Family else ():
+        kind = find_family(family)
+        own = {k: field for k, field in kind.model_fields.items() if k not in Family.model_fields}
+        yield from _section(f"`{path}` of the family `{family}`", kind, own)
     for key, field in settings.model_fields.items():
         name = f"{key}.NAME" if get_origin(field.annotation) is dict else key
         for inner in _nested(field.annotation):
             if name != "new_documents.NAME":  # Its keys are those of `corpus`.
                 yield from _sections(inner, f"{path}.{name}".lstrip("."))
+
+
+def _section(title: str, settings: type[Settings], fields: dict[str, FieldInfo]) -> Iterator[str]:
+    yield f"\n## {title}\n\n{settings.__doc__}"
+    header = "| key | type | default | meaning |\n| --- | --- | --- | --- |"
+    yield f"\n\n{header}\n" if fields else " It has no further keys.\n"
+    for key, field in fields.items():
+        yield f"| `{key}` | {_type(field.annotation)} | {_default(field)} | {field.description} |\n"
 
 
 def _nested(kind: Any) -> list[type[Settings]]:
@@ -60,7 +70,7 @@ def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
     value = field.get_default(call_default_factory=True)
-    if value is None or value == [] or isinstance(value, Settings | dict):
+    if value in (None, [], "") or isinstance(value, Settings | dict):
         return ""
     return f"`{value if isinstance(value, str) else json.dumps(value)}`".replace('"', "")
 

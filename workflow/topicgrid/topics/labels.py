@@ -1,14 +1,14 @@
 """The names that a person gave to topics, tied to the words that those topics had."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import PrivateAttr
 
+from topicgrid.core.settings import Settings, setting
+from topicgrid.core.storage import check_version
 from topicgrid.errors import StudyError
-from topicgrid.settings import Settings, setting
-from topicgrid.storage import check_version
 
 FORMAT_VERSION = 2  # Version 1 has no unplaced entries, and is otherwise the same.
 # The same model on another machine may swap a word or two at the end of the list.
@@ -111,3 +111,18 @@ def place_labels(
     if len(placed) == len(words) and all(label.hide for label in placed.values()):
         raise StudyError(f"labels: every topic of {model} is hidden. Leave at least one.")
     return placed, [match for match in matches if not match.holds]
+
+
+def incomplete_themes(unplaced: Iterable[Match], model: str) -> list[str]:
+    """Those with a member that could not be placed. The rest would sum to something else."""
+    own = (match.label for match in unplaced if match.model == model)
+    return sorted({label.theme for label in own if label.theme and not label.hide})
+
+
+def theme_topics(placed: Mapping[int, Label], incomplete: Container[str]) -> dict[str, list[int]]:
+    """Each complete theme's topics, less the hidden ones."""
+    themes: dict[str, list[int]] = {}
+    for topic, label in sorted(placed.items()):
+        if label.theme and not label.hide and label.theme not in incomplete:
+            themes.setdefault(label.theme, []).append(topic)
+    return dict(sorted(themes.items()))

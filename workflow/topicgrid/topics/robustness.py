@@ -103,23 +103,3 @@ def judge_topics(matches: pd.DataFrame, cohesion: np.ndarray, baseline: np.ndarr
         "fragile",
     )
     return table.reset_index()
-
-
-CONTRAST = ["effect", "topic", "covariate", "level", "reference"]
-
-
-def sign_agreement(specifications: pd.DataFrame) -> pd.DataFrame:
-    """For each contrast of the chosen model: the other specifications `tested`, those in which
-    the topic is `found`, and of those the ones with the `same_sign`, also `significant`ly."""
-    chosen = specifications[specifications["is_chosen"]].set_index(CONTRAST)
-    others = specifications[~specifications["is_chosen"]]
-    others = others.join(np.sign(chosen["estimate"]).rename("sign"), on=CONTRAST)
-    same = np.sign(others["estimate"]) == others["sign"]
-    flags = others[CONTRAST].assign(
-        tested=True,
-        found=others["estimate"].notna(),
-        same_sign=same,
-        significant=same & (others["low"] * others["high"] > 0),
-    )
-    counts = flags.groupby(CONTRAST).sum().reindex(chosen.index, fill_value=0)
-    return chosen[["estimate", "low", "high", "p_value"]].join(counts).reset_index()

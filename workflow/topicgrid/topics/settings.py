@@ -1,6 +1,6 @@
 """The settings of how topics are read."""
 
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Pattern, Settings, setting
+from topicgrid.core.settings import Count, CountOrZero, OneOrMore, Pattern, Settings, setting
 
 
 class ReadingSettings(Settings):

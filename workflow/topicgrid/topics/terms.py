@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from topicgrid.core.patterns import have_matches
 from topicgrid.corpus.spelling import normalize_word
-from topicgrid.patterns import have_matches
 from topicgrid.selection.word_scores import frex, top_indices, topic_shares
 from topicgrid.vocabulary.stems import reduce_words
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topicgrid.arrays import count_ids
+from topicgrid.kernels.integers import count_ids
 from topicgrid.vocabulary.counts import tally
 from topicgrid.vocabulary.ngrams import stream_texts
 from topicgrid.vocabulary.sequences import Sequences, find_sequences, spell

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, mix, offsets_of
 from topicgrid.compiling import inlined, kernel
+from topicgrid.core.arrays import as_strings, offsets_of
+from topicgrid.kernels.integers import mix
 from topicgrid.vocabulary.stream import DELETED, TOKEN, Stream
 
 

@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow.compute as pc
 from scipy import sparse
 
-from topicgrid.arrays import as_strings, count_ids, offsets_of
 from topicgrid.compiling import kernel
+from topicgrid.core.arrays import as_strings, offsets_of
+from topicgrid.kernels.integers import count_ids
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from math import prod
 from pathlib import PurePath
 from typing import Any, get_origin
 
+from topicgrid.core.settings import Settings
 from topicgrid.errors import StudyError
-from topicgrid.settings import Settings
 from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
 
 MAX_VOCABULARIES = 256

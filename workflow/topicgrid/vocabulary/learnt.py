@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from topicgrid.core.storage import check_version, read_json, write_json
 from topicgrid.corpus.words import Words
-from topicgrid.storage import check_version, read_json, write_json
 from topicgrid.vocabulary.compounds import rewrite
 from topicgrid.vocabulary.counts import TokenCounts
 from topicgrid.vocabulary.diagnostics import Trail

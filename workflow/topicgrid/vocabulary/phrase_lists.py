@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings
+from topicgrid.core.arrays import as_strings
 from topicgrid.corpus.decoding import read_lines
 from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.corpus.words import ELISIONS, drop_clitics

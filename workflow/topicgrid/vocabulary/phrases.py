@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from topicgrid.arrays import as_strings
+from topicgrid.core.arrays import as_strings
 from topicgrid.vocabulary.collocations import score_candidates, select_collocations
 from topicgrid.vocabulary.phrase_lists import parse_phrases, read_phrase_file
 from topicgrid.vocabulary.settings import PhraseSettings

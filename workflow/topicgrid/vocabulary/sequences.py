@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, count_ids, number_keys
+from topicgrid.core.arrays import as_strings
+from topicgrid.kernels.integers import count_ids, number_keys
 from topicgrid.vocabulary.settings import JoinSettings
 from topicgrid.vocabulary.stream import TOKEN, Stream
 

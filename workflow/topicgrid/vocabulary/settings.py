@@ -4,9 +4,17 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
+from topicgrid.core.settings import (
+    Count,
+    CountOrZero,
+    OneOrMore,
+    Settings,
+    Share,
+    UserPath,
+    setting,
+)
 from topicgrid.corpus.stop_lists import LIST_NAMES
 from topicgrid.errors import suggest
-from topicgrid.settings import Count, CountOrZero, OneOrMore, Settings, Share, UserPath, setting
 
 Measure = Literal["npmi", "pmi", "t_score", "g2", "c_value", "count"]
 Metric = Literal["tf_idf", "tf", "idf", "count", "corpus_count", "n_documents"]

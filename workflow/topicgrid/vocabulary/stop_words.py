@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from topicgrid.arrays import count_ids
 from topicgrid.corpus.decoding import read_lines
 from topicgrid.corpus.stop_lists import LANGUAGES, stop_list
 from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.corpus.words import Words, drop_clitics
+from topicgrid.kernels.integers import count_ids
 from topicgrid.vocabulary.settings import VocabularySettings
 
 EVERY_LANGUAGE = "*"

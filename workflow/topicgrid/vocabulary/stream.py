@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, count_ids, ranks_within
+from topicgrid.core.arrays import as_strings, ranks_within
 from topicgrid.corpus.words import AFTER_BREAK, Words
+from topicgrid.kernels.integers import count_ids
 from topicgrid.vocabulary.mixed_languages import second_languages
 from topicgrid.vocabulary.settings import VocabularySettings
 from topicgrid.vocabulary.stems import reduce_words

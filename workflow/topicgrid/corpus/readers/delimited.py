@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from topicgrid.arrays import cut_bytes
 from topicgrid.compiling import kernel
+from topicgrid.core.arrays import cut_bytes
 from topicgrid.corpus.decoding import read_utf8
 from topicgrid.corpus.readers.cells import (
     HEAD_ROWS,

@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+from topicgrid.core.processes import process_map
 from topicgrid.corpus.decoding import read_text
 from topicgrid.corpus.readers.limits import DOCUMENT_BYTES, PACKED, TEXT_BYTES, check_file
-from topicgrid.processes import process_map
 
 PLAIN = (".txt", ".text")
 MARKDOWN = (".md", ".markdown")

@@ -20,12 +20,6 @@ _OF_A_PROJECT = frozenset(
 )
 
 
-def corpus_files(settings: CorpusSettings, texts: list[Path] | None = None) -> list[str]:
-    """Every file that the texts depend on, in a fixed order: `text_files`, then the metadata."""
-    files = text_files(settings)[1] if texts is None else texts
-    return [file.as_posix() for file in (*files, metadata_file(settings)) if file]
-
-
 def metadata_file(settings: CorpusSettings) -> Path | None:
     """The metadata table, if there is one."""
     if settings.metadata is None:

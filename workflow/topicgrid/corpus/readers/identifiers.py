@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topicgrid.arrays import as_strings, offsets_of
+from topicgrid.core.arrays import as_strings, offsets_of
 from topicgrid.corpus.readers.cells import is_blank, place, tidy
 from topicgrid.errors import StudyError, some
 

@@ -50,7 +50,7 @@ def read_parquet(path: Path, wanted: str | None) -> pd.DataFrame:
         return as_cells(_spell_table(table, wanted), f"{path}, row", np.arange(len(table)) + 1)
 
 
-def read_json(path: Path, wanted: str | None, encoding: str | None) -> pd.DataFrame:
+def read_json_table(path: Path, wanted: str | None, encoding: str | None) -> pd.DataFrame:
     """The cells of JSON Lines, or of JSON that holds records or columns."""
     content = read_utf8(path, encoding)
     if (plain := _read_plain_lines(content, wanted)) is not None:

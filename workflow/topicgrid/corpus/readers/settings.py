@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from topicgrid.settings import OneOrMore, Settings, setting
+from topicgrid.core.settings import OneOrMore, Settings, setting
 
 
 class CorpusSettings(Settings):

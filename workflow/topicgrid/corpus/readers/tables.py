@@ -16,7 +16,7 @@ PARQUET = (".parquet", ".pq")
 TABLES = DELIMITED + WORKBOOKS + JSON + PARQUET
 
 
-class Cells(NamedTuple):
+class CellTable(NamedTuple):
     """A table of strings, indexed by file and line, and the delimiter if its file has one."""
 
     table: pd.DataFrame
@@ -44,26 +44,26 @@ def read_cells(
     *,
     encoding: str | None = None,
     sheet: str | None = None,
-) -> Cells:
+) -> CellTable:
     """A table as it was typed. Blank cells are empty strings."""
     path = Path(path)
     suffix = path.suffix.lower()
     if not check_file(path, FILE_BYTES):
-        return Cells(pd.DataFrame())
+        return CellTable(pd.DataFrame())
     if suffix in (*DELIMITED, ".txt"):
         from topicgrid.corpus.readers.delimited import read_delimited
 
-        return Cells(*read_delimited(path, column, encoding))
+        return CellTable(*read_delimited(path, column, encoding))
     if suffix in WORKBOOKS:
         from topicgrid.corpus.readers.workbooks import read_workbook
 
-        return Cells(read_workbook(path, column, sheet))
-    from topicgrid.corpus.readers.records import read_json, read_parquet
+        return CellTable(read_workbook(path, column, sheet))
+    from topicgrid.corpus.readers.records import read_json_table, read_parquet
 
     if suffix in JSON:
-        return Cells(read_json(path, column, encoding))
+        return CellTable(read_json_table(path, column, encoding))
     if suffix in PARQUET:
-        return Cells(read_parquet(path, column))
+        return CellTable(read_parquet(path, column))
     raise StudyError(
         f"{path}: files of this type are not read. Save a table as CSV, TSV, Excel, JSON, "
         "JSON Lines or Parquet, with its usual suffix."

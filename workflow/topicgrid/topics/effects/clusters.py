@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.columns import VARIES_IN_POOLS, find_covariate, user_columns
+from topicgrid.design.matrices import Design, as_numbers, require_values
 from topicgrid.errors import StudyError
-from topicgrid.models.design import Design, as_numbers, require_values
 
 MIN_CLUSTERS = 3
 # What a column needs to be chosen unasked: enough groups, which hold most of the variance.

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from topicgrid.design.formula import parse_formula
+from topicgrid.design.matrices import Design, as_levels
 from topicgrid.errors import StudyError, suggest
-from topicgrid.models.design import Design, as_levels
-from topicgrid.models.formula import parse_formula
 
 GRID_POINTS = 50
 MAX_POINTS = 5000

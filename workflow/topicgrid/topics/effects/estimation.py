@@ -7,9 +7,14 @@ import numpy as np
 import pandas as pd
 
 from topicgrid.errors import StudyError
-from topicgrid.models.parallel import BlockMap, block_map
+from topicgrid.kernels.threads import BlockMap, block_map
 from topicgrid.topics.effects.comparisons import Comparison
-from topicgrid.topics.effects.jackknife import Cells, Uncertainty, degrees_of_freedom, jackknife
+from topicgrid.topics.effects.jackknife import (
+    ClusterCells,
+    Uncertainty,
+    degrees_of_freedom,
+    jackknife,
+)
 from topicgrid.topics.effects.logit import Link, choose_link, fit_logit
 from topicgrid.topics.effects.question import Question
 from topicgrid.topics.effects.tables import EffectTables, Estimates
@@ -63,7 +68,7 @@ class _Regressions:
         self.weights = question.weights * np.isfinite(shares).all(axis=1)
         if not self.weights.any():
             raise StudyError(f"effects.{question.name}: no document has both shares and a weight.")
-        self.cells = Cells(question.clusters, question.patterns, self.weights)
+        self.cells = ClusterCells(question.clusters, question.patterns, self.weights)
         rows = question.design.matrix[self.cells.documents]
         self.basis = _Basis(rows, self.cells.weights)
         self.rows = rows @ self.basis.forward

@@ -12,7 +12,7 @@ _LOST = 1e-7
 _MAX_UNSEEN = 0.2
 
 
-class Cells:
+class ClusterCells:
     """Documents merged where they share a cluster and a design row, which changes no result.
 
     Cells are ordered so that clusters with equally many lie together and can be solved at once.
@@ -59,7 +59,7 @@ class Uncertainty(NamedTuple):
 
 
 def jackknife(
-    cells: Cells, rows: np.ndarray, curvature: np.ndarray, residuals: np.ndarray
+    cells: ClusterCells, rows: np.ndarray, curvature: np.ndarray, residuals: np.ndarray
 ) -> Uncertainty:
     """Cluster g moves the coefficients by (H − H_g)⁻¹ s_g.
 
@@ -102,7 +102,9 @@ def _moves(z: np.ndarray, r: np.ndarray) -> np.ndarray:
     return np.linalg.solve(np.eye(p) - z.mT @ z, z.mT @ r)[:, :, 0]
 
 
-def degrees_of_freedom(cells: Cells, rows: np.ndarray, combinations: np.ndarray) -> np.ndarray:
+def degrees_of_freedom(
+    cells: ClusterCells, rows: np.ndarray, combinations: np.ndarray
+) -> np.ndarray:
     """One less than the effective number of clusters (Carter, Schnepel and Steigerwald 2017).
 
     That is G − 1 where G clusters bear equally on a quantity, and 1 for a level that two hold.

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import softmax
 
 from topicgrid.errors import StudyError
+from topicgrid.kernels.threads import block_map
 from topicgrid.models.fit import Fit
-from topicgrid.models.parallel import block_map
 from topicgrid.topics.effects.question import Question
 from topicgrid.topics.effects.tables import EffectTables, Estimates
 
@@ -18,12 +18,12 @@ _DRAWS, _DRAWS_IF_LARGE, _LARGE = 100, 25, 1_000_000
 
 def mean_nu_of(fit: Fit, name: str) -> np.ndarray:
     """The mean posterior covariance that the effect `name` draws with."""
-    if not hasattr(fit, "mean_nu"):
+    if (covariance := fit.posterior_covariance()) is None:
         raise StudyError(
             f"effects.{name}.match_r: R's method needs an STM, but this model's family is "
             f"{fit.family}. Take the key out, or choose an STM."
         )
-    return fit.mean_nu
+    return covariance
 
 
 def estimate_like_r(

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.columns import find_column, find_covariate
+from topicgrid.design.matrices import Design, as_numbers, build_design, require_values
 from topicgrid.errors import StudyError, some
-from topicgrid.models.design import Design, as_numbers, build_design, require_values
 from topicgrid.topics.effects.clusters import MIN_CLUSTERS, Clusters, choose_clusters, text_codes
 from topicgrid.topics.effects.comparisons import Comparison, Covariates, distinct_rows
 from topicgrid.topics.effects.settings import EffectSettings

@@ -1,7 +1,7 @@
 """The settings of one named effect."""
 
-from topicgrid.models.formula import Formula
-from topicgrid.settings import OneOrMore, Settings, setting
+from topicgrid.core.settings import OneOrMore, Settings, setting
+from topicgrid.design.formula import Formula
 
 
 class EffectSettings(Settings):

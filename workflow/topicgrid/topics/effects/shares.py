@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from topicgrid.kernels.threads import block_map, split_evenly
 from topicgrid.models.checks import as_counts
 from topicgrid.models.fit import Fit
-from topicgrid.models.parallel import block_map, split_evenly
-from topicgrid.topics.effects.blinding import blind_topics
+from topicgrid.topics.effects.neutral_topics import neutral_topics
 
 # Words cannot tell near-identical topics apart, and undoing that would only magnify noise.
 _MIN_EIGENVALUE = 0.02
@@ -31,7 +31,7 @@ def effect_shares(fit: Fit, counts: Any, threads: int = 1, fitted: Any = None) -
     shares = np.empty((counts.shape[0], len(fit.beta)))
     with block_map(threads) as each:
         fitted = counts if fitted is None else as_counts(fitted, fit.beta.shape[1])
-        beta, mean = blind_topics(fit.beta, fit.theta.mean(axis=0), fitted, each)
+        beta, mean = neutral_topics(fit.beta, fit.theta.mean(axis=0), fitted, each)
         votes = _corrected_votes(beta, mean)
 
         def average(rows: slice) -> None:

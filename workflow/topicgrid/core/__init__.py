@@ -1,0 +1,1 @@
+"""What every stage needs: settings, storage, arrays and tables."""

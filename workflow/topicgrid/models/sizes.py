@@ -1,0 +1,16 @@
+"""How many topics can be asked for, and how many are tried by default."""
+
+MAX_TOPICS = 500  # STM holds K × K numbers for each document of a block.
+
+
+def default_ks(n_documents: int) -> list[int]:
+    """Five numbers of topics that a corpus of this size can support."""
+    grids = {
+        50: [2, 3, 4, 5, 6],
+        200: [3, 5, 7, 10, 13],
+        2_000: [5, 10, 15, 20, 25],
+        10_000: [10, 20, 30, 40, 50],
+        100_000: [10, 20, 40, 60, 80],
+    }
+    grid = next((ks for size, ks in grids.items() if n_documents < size), [20, 40, 60, 80, 100])
+    return [k for k in grid if k <= max(n_documents // 2, 2)]

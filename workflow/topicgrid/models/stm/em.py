@@ -1,0 +1,242 @@
+"""The iterations of the structural topic model's EM: plain, as in R, and accelerated."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgrid.kernels.simd import (
+    WIDTH,
+    aligned_zeros,
+    exp,
+    lane_numbers,
+    log,
+    maximum,
+    minimum,
+    vector_kernel,
+    vectors,
+    where,
+)
+from topicgrid.kernels.threads import BlockMap
+from topicgrid.models.checks import token_totals
+from topicgrid.models.stm.laplace import Model
+from topicgrid.models.stm.posterior import (
+    FULL_SOLVE,
+    MIN_BETA,
+    Block,
+    pack_beta,
+    pack_precision,
+    split_documents,
+)
+from topicgrid.models.stm.prevalence import Regression
+
+# Under the wide first prior f has several minima, and the first steps decide which one a document
+# reaches. This many of R's kind lead to R's topics.
+R_STEPS = 10
+
+MOMENTUM = 0.9
+GAMMA_MOMENTUM = 0.7  # Γ drifts without end where a topic is absent, and needs no help with that
+WARM_UP = 2  # iterations without momentum, while η is still far from its modes
+SWEEPS = 3  # updates of η and β alone for each one with ν, which costs as much as several
+MIN_VARIANCE = 1e-3  # Twin topics would drive Σ to where single precision cannot invert it.
+MAX_SIGMA_RATIO = 1.25  # momentum follows no larger change of a variance
+
+# EM multiplies β, so a word that a topic has lost takes hundreds of iterations to return. β is
+# kept above a share of the word's corpus frequency, which shrinks as the topics settle.
+FIRST_FLOOR, FLOOR_DECAY, LAST_FLOOR = 0.3, 0.85, 1e-3
+RESUMED_FLOOR = 0.01
+# In a small corpus single words decide, and one that settles too soon moves only much later.
+SMALL_CORPUS = 300_000  # tokens
+SMALL_FIRST_FLOOR, SMALL_FLOOR_DECAY = 0.6, 0.9
+
+
+class Prior(NamedTuple):
+    coefficients: np.ndarray  # (P, K − 1), Γ on the regression's own axes
+    sigma: np.ndarray
+
+
+class Em:
+    """The state of a fit: β, the prior, and each block's η. Iterates as plain EM."""
+
+    def __init__(
+        self, counts: sparse.csr_array, design: np.ndarray, beta: np.ndarray, each: BlockMap
+    ) -> None:
+        self.each, self.k, self.n = each, len(beta), counts.shape[0]
+        totals = token_totals(counts)
+        self.frequencies = (totals / totals.sum()).astype(np.float32)
+        self.blocks = each(lambda r: Block(counts, r, self.k), split_documents(counts, self.k))
+        self.regression = Regression(design)
+        coefficients = np.zeros((self.regression.scores.shape[1], self.k - 1))
+        self.prior = Prior(coefficients, 20 * np.eye(self.k - 1))
+        self.model = Model(pack_beta(beta), pack_precision(self.prior.sigma))
+        self.usage = aligned_zeros(len(self.blocks), *self.model.beta.shape)
+        self.velocity = aligned_zeros(*self.model.beta.shape)
+        self.sums = aligned_zeros(2, self.model.beta.shape[1])
+
+    def iterate(self) -> float:
+        """An E-step and an M-step. Returns the bound between the two."""
+        bound, prior = self._estimate(self.model._replace(plain_steps=R_STEPS), FULL_SOLVE)
+        self._update_beta(momentum=0.0, floor=0.0)
+        self._set_prior(prior)
+        return bound
+
+    def beta(self) -> np.ndarray:
+        """(K, V)."""
+        beta = self.model.beta[:, : self.k].T.astype(np.float64, order="C")
+        beta[:, self.frequencies == 0] = 0
+        return beta / beta.sum(axis=1, keepdims=True)
+
+    def gamma(self) -> np.ndarray:
+        """(P, K − 1)."""
+        return self.regression.gamma(self.prior.coefficients)
+
+    def final_posterior(
+        self, beta: np.ndarray, mu: np.ndarray
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        """The bound, η and mean ν under the final parameters.
+
+        f can have several minima, so η starts afresh, as it does for a new document.
+        """
+        model = Model(pack_beta(beta), self.model.precision)
+
+        def solve(block: Block) -> tuple[float, np.ndarray]:
+            block.restart(mu[block.rows])
+            return block.approximate(model, FULL_SOLVE)
+
+        bound, nu = _add_up(self.each(solve, self.blocks))
+        eta = np.concatenate([block.eta for block in self.blocks], dtype=np.float64)
+        return self._with_normaliser(bound), eta, nu / self.n
+
+    def _with_normaliser(self, bound: float) -> float:
+        return float(bound - 0.5 * self.n * np.linalg.slogdet(self.prior.sigma)[1])
+
+    def _estimate(self, model: Model, max_steps: int) -> tuple[float, Prior]:
+        """An E-step with ν. Returns the bound, and the M-step's Γ and Σ."""
+
+        def statistics(i: int) -> tuple[Any, ...]:
+            block = self.blocks[i]
+            bound, nu = block.approximate(model, max_steps, self.usage[i])
+            eta = block.eta.astype(np.float64)
+            return bound, nu, self.regression.scores[block.rows].T @ eta, eta.T @ eta
+
+        bound, nu, cross, squares = _add_up(self.each(statistics, range(len(self.blocks))))
+        coefficients, residual_squares = self.regression.fit(cross, squares)
+        return self._with_normaliser(bound), Prior(coefficients, (nu + residual_squares) / self.n)
+
+    def _set_prior(self, prior: Prior) -> None:
+        def set_mean(block: Block) -> None:
+            block.mu.T[:] = prior.coefficients.T @ self.regression.scores[block.rows].T
+
+        self.prior = prior
+        self.model = Model(self.model.beta, pack_precision(prior.sigma))
+        self.each(set_mean, self.blocks)
+
+    def _update_beta(self, momentum: float, floor: float) -> None:
+        beta, floors = self.model.beta, floor * self.frequencies
+        _update_beta(beta, self.k, self.usage, floors, momentum, self.velocity, self.sums)
+
+
+class AcceleratedEm(Em):
+    """The same updates, with rough E-steps, momentum, and a floor under β.
+
+    Plain EM spends its time solving exactly for an η that the next β moves, and then drifts for
+    hundreds of iterations in nearly one direction.
+    """
+
+    iterations = 0
+    last_bound = -np.inf
+    last_estimate: Prior
+    first_floor, floor_decay = FIRST_FLOOR, FLOOR_DECAY
+
+    def __init__(
+        self, counts: sparse.csr_array, design: np.ndarray, beta: np.ndarray, each: BlockMap
+    ) -> None:
+        super().__init__(counts, design, beta, each)
+        if token_totals(counts).sum() < SMALL_CORPUS:
+            self.first_floor, self.floor_decay = SMALL_FIRST_FLOOR, SMALL_FLOOR_DECAY
+
+    @classmethod
+    def resume(
+        cls,
+        counts: sparse.csr_array,
+        design: np.ndarray,
+        each: BlockMap,
+        beta: np.ndarray,
+        gamma: np.ndarray,
+        sigma: np.ndarray,
+    ) -> Self:
+        """Go on from the parameters of a fit to some of the documents."""
+        totals = token_totals(counts)
+        em = cls(counts, design, beta + RESUMED_FLOOR * totals / totals.sum(), each)
+        em.first_floor, em.prior = RESUMED_FLOOR, em.prior._replace(sigma=sigma)
+        em.model = Model(em.model.beta, pack_precision(sigma))
+        each(lambda block: block.restart(design[block.rows] @ gamma), em.blocks)
+        return em
+
+    def iterate(self) -> float:
+        self.iterations += 1
+        warm = self.iterations > WARM_UP
+        floor = max(self.first_floor * self.floor_decay**self.iterations if warm else 0, LAST_FLOOR)
+        for _ in range(SWEEPS if warm else 0):
+            self.each(self._sweep, range(len(self.blocks)))
+            self._update_beta(MOMENTUM, floor)
+        bound, estimate = self._estimate(self.model, 2 if warm else 10)
+        shortfall = max(MIN_VARIANCE - np.linalg.eigvalsh(estimate.sigma)[0], 0)
+        estimate = estimate._replace(sigma=estimate.sigma + shortfall * np.eye(self.k - 1))
+        self._update_beta(MOMENTUM if warm else 0.0, floor)
+        rising = warm and bound > self.last_bound
+        self._set_prior(_extrapolate(self.last_estimate, estimate) if rising else estimate)
+        self.last_bound, self.last_estimate = bound, estimate
+        return bound
+
+    def _sweep(self, i: int) -> None:
+        self.blocks[i].improve(self.model, 1, self.usage[i])
+
+
+def _add_up(results: list[tuple[Any, ...]]) -> list[Any]:
+    return [sum(values) for values in zip(*results)]
+
+
+def _extrapolate(old: Prior, new: Prior) -> Prior:
+    """Go on from `new`, away from `old`. Σ moves by ratios, so it stays positive definite."""
+    factor = np.linalg.cholesky(old.sigma)
+    whiten = np.linalg.inv(factor)
+    ratios, axes = np.linalg.eigh(whiten @ new.sigma @ whiten.T)
+    ratios *= ratios.clip(1 / MAX_SIGMA_RATIO, MAX_SIGMA_RATIO) ** MOMENTUM
+    root = factor @ axes * np.sqrt(ratios)
+    move = new.coefficients - old.coefficients
+    return Prior(new.coefficients + GAMMA_MOMENTUM * move, root @ root.T)
+
+
+@vector_kernel
+def _update_beta(
+    packed: Any, k: int, usages: Any, floors: Any, momentum: float, velocities: Any, sums: Any
+) -> None:
+    """β ∝ β × usage = Σ c φ, with the blocks' usages added in order and cleared.
+
+    Each ln β also repeats `momentum` times its last move, if that went the same way.
+    """
+    beta, usage, velocity = vectors(packed), vectors(usages), vectors(velocities)
+    expected, norm, chunks = vectors(sums[0]), vectors(sums[1]), packed.shape[1] // WIDTH
+    for c in range(chunks):
+        expected[c], norm[c] = 1e-30, 0
+    for w in range(len(packed)):
+        for c in range(chunks):
+            for block in range(1, len(usages)):
+                usage[0, w, c] += usage[block, w, c]
+                usage[block, w, c] = 0
+            expected[c] += usage[0, w, c] * beta[w, c]
+    for w in range(len(packed)):
+        for c in range(chunks):
+            ratio = maximum(usage[0, w, c] / expected[c], 1e-10)
+            usage[0, w, c] = 0
+            step, push = log(ratio), momentum * velocity[w, c]
+            push = where(push * step > 0, maximum(minimum(push, 1), -1), 0)
+            velocity[w, c] = step + push
+            beta[w, c] = maximum(beta[w, c] * ratio * exp(push), floors[w] + MIN_BETA)
+            norm[c] += beta[w, c]
+    for c in range(chunks):
+        norm[c] = where(lane_numbers() < k - WIDTH * c, 1 / norm[c], 0)
+    for w in range(len(packed)):
+        for c in range(chunks):
+            beta[w, c] *= norm[c]

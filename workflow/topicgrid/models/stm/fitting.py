@@ -1,0 +1,216 @@
+"""The structural topic model (Roberts, Stewart and Airoldi 2016), by variational EM.
+
+η_d ~ N(x_d Γ, Σ) in K − 1 dimensions, θ_d = softmax(η_d, 0), and words are drawn from θ_d β.
+Without covariates it is the correlated topic model.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from topicgrid.errors import StudyError
+from topicgrid.kernels.threads import block_map
+from topicgrid.models.checks import as_counts, as_training_counts, token_totals
+from topicgrid.models.fit import Fit
+from topicgrid.models.inputs import Inputs
+from topicgrid.models.lda.merging import with_spares
+from topicgrid.models.stm.em import SMALL_CORPUS, AcceleratedEm, Em
+from topicgrid.models.stm.laplace import Model
+from topicgrid.models.stm.posterior import (
+    FULL_SOLVE,
+    Block,
+    Posterior,
+    pack_beta,
+    pack_precision,
+    runs,
+    to_theta,
+)
+from topicgrid.models.stm.prevalence import as_design
+from topicgrid.models.stm.spectral import Cooccurrence
+from topicgrid.models.stm.start import own_anchors, starting_topics
+from topicgrid.models.stopping import Progress, check_stopping, gain_under, iterate, range_under
+
+R_TOLERANCE = 1e-5
+TOLERANCE = 6e-5
+WINDOW = 10  # iterations
+PILOT_DOCUMENTS = 20_000
+SHARED_ANCHORS = with_spares(100)
+
+
+@dataclass(eq=False, repr=False)
+class StmFit(Fit, family="stm"):
+    """A structural topic model. The objective is the variational bound."""
+
+    gamma: np.ndarray  # (P, K − 1)
+    sigma: np.ndarray  # (K − 1, K − 1)
+    mean_nu: np.ndarray  # (K − 1, K − 1), the mean posterior covariance of η
+    prior_mean: np.ndarray  # (K − 1,), mean η: with the next, the prior without covariates
+    prior_covariance: np.ndarray  # (K − 1, K − 1), mean ν + cov η
+
+    def infer(self, counts: Any, threads: int = 1, design: Any = None) -> np.ndarray:
+        """θ (D, K) under the prior without covariates, or under N(design Γ, Σ)."""
+        counts = as_counts(counts, self.beta.shape[1])
+        n, k = counts.shape[0], len(self.beta)
+        mean, covariance = self.prior_mean, self.prior_covariance
+        if design is not None:
+            mean, covariance = as_design(design, n, len(self.gamma)) @ self.gamma, self.sigma
+        theta = np.empty((n, k))
+
+        with block_map(threads) as each:
+            model = Model(pack_beta(self.beta), pack_precision(covariance))
+
+            def solve(rows: slice) -> None:
+                block = Block(counts, rows, k)
+                block.restart(np.broadcast_to(mean, (n, k - 1))[rows])
+                block.improve(model, FULL_SOLVE)
+                theta[rows] = to_theta(block.eta)
+
+            each(solve, runs(n, 2048))
+        return theta
+
+    def infer_from(self, inputs: Inputs, threads: int = 1) -> np.ndarray:
+        """With their covariates, for the documents that have them all."""
+        if inputs.design is None:
+            return self.infer(inputs.counts, threads)
+        known = np.isfinite(inputs.design).all(axis=1)
+        theta = np.empty((len(known), len(self.beta)))
+        if known.any():
+            theta[known] = self.infer(inputs.counts[known], threads, inputs.design[known])
+        if not known.all():
+            theta[~known] = self.infer(inputs.counts[~known], threads)
+        return theta
+
+    def posterior_covariance(self) -> np.ndarray:
+        return self.mean_nu
+
+    def posteriors(
+        self, counts: Any, mean: Any = None, covariance: Any = None, threads: int = 1
+    ) -> Iterator[Posterior]:
+        """Each document's N(η, ν), in order, in blocks whose ν take some 30 MB at most.
+
+        The prior is N(mean, covariance), by default the one without covariates. `mean` is (K − 1,)
+        or (D, K − 1).
+        """
+        counts = as_counts(counts, self.beta.shape[1])
+        n, k = counts.shape[0], len(self.beta)
+        mean = self.prior_mean if mean is None else np.asarray(mean)
+        covariance = self.prior_covariance if covariance is None else np.asarray(covariance)
+        if (
+            mean.shape not in ((k - 1,), (n, k - 1))
+            or covariance.shape != (k - 1, k - 1)
+            or not np.linalg.eigvalsh(covariance)[0] > 0
+        ):
+            raise StudyError(
+                f"The prior needs a mean and a positive definite covariance in {k - 1} dimensions. "
+                f"Their shapes are {mean.shape} and {covariance.shape}."
+            )
+        means = np.broadcast_to(mean, (n, k - 1))
+        with block_map(threads):
+            model = Model(pack_beta(self.beta), pack_precision(covariance))
+
+        def solve(rows: slice) -> Posterior:
+            block = Block(counts, rows, k)
+            block.restart(means[rows])
+            return block.posterior(model)
+
+        blocks = list(runs(n, min(max(4_000_000 // k**2, 16), 4096)))
+        for group in runs(len(blocks), threads):
+            with block_map(threads) as each:
+                solved = each(solve, blocks[group])
+            yield from solved
+
+
+def fit_stm(
+    counts: Any,
+    k: int,
+    design: Any = None,
+    match_r: bool = False,
+    threads: int = 1,
+    *,
+    seed: int | None = None,
+    max_iter: int = 500,
+    tol: float | None = None,
+    anchors: Sequence[int] | np.ndarray | None = None,
+    progress: Progress | None = None,
+) -> StmFit:
+    """Fit K topics to `counts` (D, V), with prevalence explained by `design` (D, P).
+
+    Args:
+        counts: Sparse. No row may be empty. A column of zeros gets β = 0.
+        design: Its first column ones. None fits the correlated topic model.
+        match_r: Replicate R's stm: plain EM, its stopping rule, no floor on anchor words.
+        threads: Never changes the result.
+        seed: None for the spectral start, a number for a random one.
+        tol: The fit stops when the bound changes by less than this share of itself an iteration,
+            over ten iterations (one with `match_r`). By default 6e-5, less on a small corpus, and
+            1e-5 with `match_r`. 0 runs all `max_iter`.
+        anchors: At least K columns from `find_anchors`, to share that work between fits. On a
+            small corpus the start also uses spare ones: give 2 K + 12.
+        progress: Called with each iteration's number, from 1, and bound.
+    """
+    counts = as_training_counts(counts, k)
+    design = as_design(design, counts.shape[0])
+    if tol is None:
+        tol = R_TOLERANCE if match_r else _default_tolerance(counts)
+    check_stopping(max_iter, tol)
+    pilot, n = None, counts.shape[0]
+    if _starts_from_sample(counts, match_r) and anchors is None:
+        # Most iterations go into finding the topics, and a sample is enough for that.
+        rows = np.sort(np.random.default_rng(0).permutation(n)[: max(n // 8, PILOT_DOCUMENTS)])
+        limits: dict[str, Any] = {"seed": seed, "max_iter": max_iter, "progress": progress}
+        pilot = fit_stm(counts[rows], k, design[rows], threads=threads, **limits)
+    with block_map(threads) as each:
+        if pilot:
+            em: Em = AcceleratedEm.resume(
+                counts, design, each, pilot.beta, pilot.gamma, pilot.sigma
+            )
+        else:
+            beta = starting_topics(counts, k, seed, anchors, match_r, each)
+            em = (Em if match_r else AcceleratedEm)(counts, design, beta, each)
+        # The bound can fall and has plateaus, so its gain is judged over several iterations.
+        rule = gain_under(tol) if match_r else range_under(WINDOW * tol, WINDOW)
+        run = iterate(iter(em.iterate, None), max_iter, rule, progress)
+        beta, gamma = em.beta(), em.gamma()
+        objective, eta, mean_nu = em.final_posterior(beta, design @ gamma)
+        return StmFit(
+            beta=beta,
+            theta=to_theta(eta),
+            objective=objective,
+            **run._asdict(),
+            gamma=gamma,
+            sigma=em.prior.sigma,
+            mean_nu=mean_nu,
+            prior_mean=eta.mean(axis=0),
+            prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
+        )
+
+
+def shared_anchors(counts: Any, match_r: bool = False, threads: int = 1) -> np.ndarray:
+    """The `anchors` that `fit_stm` would find for itself, for any K up to 100.
+
+    There are none for a corpus so large that its fits start from a sample.
+    """
+    counts = as_counts(counts)
+    if _starts_from_sample(counts, match_r) or not counts.nnz:
+        return np.empty(0, np.int64)
+    with block_map(threads) as each:
+        q = Cooccurrence(counts, each)
+        n = min(SHARED_ANCHORS, len(q.tokens))
+        return own_anchors(q, n, match_r) if n else q.tokens
+
+
+def enough_anchors(shared: np.ndarray | None, k: int) -> np.ndarray | None:
+    """The shared anchors if they suffice for K, or else None, so that the fit finds its own."""
+    return shared if shared is not None and len(shared) >= with_spares(k) else None
+
+
+def _starts_from_sample(counts: sparse.csr_array, match_r: bool) -> bool:
+    return counts.shape[0] >= 3 * PILOT_DOCUMENTS and not match_r
+
+
+def _default_tolerance(counts: sparse.csr_array) -> float:
+    """Stricter on a small corpus, whose bound rises by rare jumps that a few words set off."""
+    return TOLERANCE * min(float(token_totals(counts).sum() / SMALL_CORPUS), 1) ** 0.5

@@ -1,0 +1,59 @@
+"""Which fits a study has, and which of them are chosen."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from topicgrid.study.config import Study
+from topicgrid.study.results import Results
+
+
+class Grid:
+    """`decided` gives the content of a file, once the checkpoint of that name has written it."""
+
+    def __init__(self, study: Study, results: Results, decided: Callable[[str, str], Any]) -> None:
+        self._study, self._results, self._decided = study, results, decided
+        # As an input, it has Snakemake list a job's fits again when it has been written anew.
+        is_given = all(model.k for model in study.models.values())
+        self.default_k_file = [] if is_given else [results.corpus["default_k"]]
+
+    def ks(self, model: str) -> list[int]:
+        """Those that are given, or else the default ones and any that is chosen."""
+        if given := self._study.models[model].k:
+            return given
+        first = next(iter(self._study.models))
+        named = {c.k for c in self._study.chosen if c.k and (c.model or first) == model}
+        usual = self._decided("build_documents", self._results.corpus["default_k"])
+        return sorted(named.union(usual))
+
+    def fit_files(self, names: str, vocabulary: str | None = None) -> list[str]:
+        """These files of each fit on one vocabulary, or on all."""
+        return [path for fit in self._fits(vocabulary) for path in fit.model.files(names).values()]
+
+    def further_files(self, vocabulary: str | None = None) -> list[str]:
+        """Those that the fits may have, of their other starts and their held-out fits."""
+        paths: list[str] = []
+        for fit in self._fits(vocabulary):
+            starts = range(1, self._study.models[fit.wildcards["model"]].starts + 1)
+            paths += fit.heldout_fit.files().values()
+            paths += [fit.starts["beta"].format(start=start) for start in starts]
+        return paths
+
+    def shared_files(self, vocabulary: str, model: str) -> list[str]:
+        """What is built once for every K of a model, because its family needs it."""
+        needs = self._study.models[model].needs()
+        results = self._results.at(vocabulary=vocabulary, model=model)
+        paths = [*results.grid.files("anchors heldout_anchors").values()] * needs.anchors
+        for name in needs.formulas:
+            paths += results.at(covariates=name).grid.files("matrix state").values()
+        return paths
+
+    def for_chosen(self, patterns: Iterable[str]) -> list[str]:
+        """Paths with the wildcards of a fit, filled in for each chosen model."""
+        chosen = self._decided("choose_models", self._results.selection["chosen"])
+        return [pattern.format(**model) for model in chosen for pattern in patterns]
+
+    def _fits(self, vocabulary: str | None) -> Iterator[Results]:
+        for name in [vocabulary] if vocabulary else self._study.vocabularies:
+            for model in self._study.models:
+                for k in self.ks(model):
+                    yield self._results.at(vocabulary=name, model=model, k=k)

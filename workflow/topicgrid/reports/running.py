@@ -1,0 +1,59 @@
+"""Running a notebook with papermill, in this Python environment and in private."""
+
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import papermill
+from traitlets.config import Config
+
+from topicgrid.core.storage import write_json
+from topicgrid.errors import StudyError
+
+# Not `python3`, which a user's own Jupyter may have pointed at another environment.
+_KERNEL = "topicgrid"
+_OPTIONS = [
+    "--log-level=CRITICAL",  # Jupyter interrupts a kernel before ending it, and that is no error.
+    # A last search of the imported modules for garbage would take longer than most cells.
+    "--InteractiveShellApp.code_to_run=import atexit, gc; atexit.register(gc.freeze)",
+]
+_SPECIFICATION = {
+    "argv": [
+        sys.executable,
+        "-P",
+        "-m",
+        "ipykernel_launcher",
+        "-f",
+        "{connection_file}",
+        *_OPTIONS,
+    ],
+    "display_name": _KERNEL,
+    "language": "python",
+}
+
+
+def run_notebook(notebook: Any, parameters: dict[str, Any]) -> Any:
+    """The notebook with its outputs."""
+    notebook.metadata["kernelspec"] = {"name": _KERNEL, "language": "python", "display_name": ""}
+    with TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "kernels", _KERNEL)).mkdir(parents=True)
+        write_json(_SPECIFICATION, folder / "kernel.json")
+        # IPython would write to the home folder, which on a cluster can be read-only.
+        os.environ.update(JUPYTER_PATH=scratch, IPYTHONDIR=scratch)
+        # Anyone on a shared machine could read the outputs from a port, but not from these files.
+        private = {"transport": "ipc", "ip": f"{scratch}/socket"} if os.name == "posix" else {}
+        try:
+            return papermill.execute_notebook(
+                notebook,
+                None,
+                parameters,
+                progress_bar=False,
+                start_timeout=600,
+                config=Config(KernelManager={"shutdown_wait_time": 2, **private}),
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename == StudyError.__name__:
+                raise StudyError(error.evalue) from None
+            raise

@@ -1,0 +1,66 @@
+"""The user's files that a study reads."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from topicgrid.corpus.readers.files import metadata_file, text_files
+from topicgrid.corpus.readers.settings import CorpusSettings
+from topicgrid.errors import StudyError
+from topicgrid.study.config import Study
+
+
+class UserFiles(NamedTuple):
+    """`new` is by the names in `new_documents`. `labels` is empty until that file is written."""
+
+    corpus: list[str]
+    new: dict[str, list[str]]
+    lists: list[str]
+    labels: list[str]
+
+    @property
+    def texts(self) -> list[str]:
+        return [*(file for files in self.new.values() for file in files), *self.corpus]
+
+    @property
+    def all(self) -> list[str]:
+        return [*self.texts, *self.lists, *self.labels]
+
+
+def user_files(study: Study) -> UserFiles:
+    """Refuses a folder or glob of texts that takes in other files of the study."""
+    lists = [file for vocabulary in study.vocabularies.values() for file in vocabulary.files]
+    others = {study.results: "results", study.labels: "labels"} | dict.fromkeys(
+        lists, "vocabularies"
+    )
+    if study.validation.raters:
+        others[study.validation.folder] = "validation.folder"
+
+    def listed(key: str, settings: CorpusSettings) -> list[str]:
+        root, files = text_files(settings)
+        for other, other_key in others.items():
+            if root and (taken := _taken_in(settings, root, files, Path(other), other_key)):
+                raise StudyError(
+                    f"{key}.path: it takes in {taken}, which belongs to `{other_key}`. Put the "
+                    "texts in a folder of their own, such as data/texts."
+                )
+        return [file.as_posix() for file in (*files, metadata_file(settings)) if file]
+
+    return UserFiles(
+        listed("corpus", study.corpus),
+        {name: listed(f"new_documents.{name}", new) for name, new in study.new_documents.items()},
+        lists,
+        [study.labels] if Path(study.labels).exists() else [],
+    )
+
+
+def _taken_in(
+    settings: CorpusSettings, root: Path, files: list[Path], other: Path, other_key: str
+) -> Path | None:
+    """The first of the files that is `other` or lies in it, or a folder that runs will fill."""
+    # Texts may lie in a shared folder that also holds the results, if the path leads into it.
+    if root.resolve() in other.resolve().parents:
+        inner = (root / other.resolve().relative_to(root.resolve())).parts
+        if found := next((file for file in files if file.parts[: len(inner)] == inner), None):
+            return found
+    is_inside = other.resolve().is_relative_to(Path(settings.path).expanduser().resolve())
+    return other if is_inside and other_key in ("results", "validation.folder") else None

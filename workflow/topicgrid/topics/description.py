@@ -1,0 +1,77 @@
+"""The tables by which one model is read."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from topicgrid.core.tables import stack
+from topicgrid.corpus.columns import find_column, find_covariate
+from topicgrid.corpus.overview import as_groups
+from topicgrid.corpus.words import Words
+from topicgrid.models.fit import Fit
+from topicgrid.topics.documents import topic_documents
+from topicgrid.topics.phrases import topic_phrases
+from topicgrid.topics.relations import group_terms, topic_correlations
+from topicgrid.topics.settings import ReadingSettings
+from topicgrid.topics.terms import topic_terms, topic_word_mass
+from topicgrid.vocabulary.learnt import Vocabulary
+from topicgrid.vocabulary.placement import CountedCorpus
+
+# More than are shown, so that enough remain once some are hidden or grouped.
+_STORED_WORDS = 50
+
+
+def describe_model(
+    fit: Fit,
+    corpus: CountedCorpus,
+    vocabulary: Vocabulary,
+    documents: pd.DataFrame,
+    words: Words,
+    settings: ReadingSettings,
+    author: str | None = None,
+) -> dict[str, pd.DataFrame]:
+    """By file name. Prevalence counts copies; lists of words and documents leave them out."""
+    tokens, originals = corpus.tokens, corpus.placement.originals
+    theta, counts = originals.of_theta(fit.theta), originals.of_counts(corpus.counts)
+    documents, words = originals.of_documents(documents), originals.of_documents(words)
+    one_per = (
+        find_column(author, documents, "corpus.author")
+        if author and settings.one_per_author
+        else None
+    )
+
+    def pick(n: int, **options: Any) -> pd.DataFrame:
+        return topic_documents(theta, documents, n, one_per=one_per, **options)
+
+    picked = [
+        pick(settings.n_documents).assign(selection="top", by=None, group=None),
+        pick(settings.n_documents, seed=settings.seed).assign(selection="sample"),
+    ]
+    wordings = []
+    for name in settings.by or []:
+        groups = as_groups(documents[find_covariate(name, documents, "reading.by")])
+        picked.append(pick(1, groups=groups).assign(selection="group", by=name))
+        wordings.append(group_terms(fit.beta, theta, counts, tokens, groups).assign(by=name))
+    masses = [
+        topic_word_mass(fit.beta, tokens, pattern).assign(pattern=name)
+        for name, pattern in settings.word_patterns.items()
+    ]
+    totals = np.asarray(corpus.training.sum(axis=0)).ravel()
+    return {
+        "terms": topic_terms(fit.beta, tokens, totals, _STORED_WORDS),
+        "prevalence": pd.DataFrame(
+            {
+                "topic": np.arange(len(fit.beta)) + 1,
+                "prevalence": fit.theta.mean(axis=0),
+                "n_dominated": np.bincount(fit.theta.argmax(axis=1), minlength=len(fit.beta)),
+            }
+        ),
+        "documents": pd.concat(picked, ignore_index=True).astype({"by": "str", "group": "str"}),
+        "correlations": topic_correlations(fit.beta, theta),
+        "group_terms": stack(wordings, "topic group measure rank token count by"),
+        "word_mass": stack(masses, "topic mass words pattern"),
+        "phrases": topic_phrases(
+            fit.beta, theta, words, documents["language"].to_numpy(), vocabulary
+        ),
+    }

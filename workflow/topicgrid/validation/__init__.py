@@ -1,0 +1,1 @@
+"""What people judge, and the files that hold their answers."""

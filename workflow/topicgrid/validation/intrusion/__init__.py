@@ -1,0 +1,1 @@
+"""Intrusion tests: can people recognise the topics?"""
