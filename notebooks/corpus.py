@@ -9,6 +9,7 @@ import pandas as pd
 from topicgrid.corpus.overview import (
     analysed,
     describe_columns,
+    encoding_sentences,
     group_columns,
     repeated_lines,
     time_column,
@@ -31,8 +32,8 @@ from topicgrid.study.results import Results
 
 figure, files = Figures(folder), Results(results).corpus
 documents = read_covariates(files["documents"])
-flow, dropped, duplicates = (
-    pd.read_parquet(files[name]) for name in ("flow", "dropped", "duplicates")
+flow, dropped, duplicates, encodings = (
+    pd.read_parquet(files[name]) for name in ("flow", "dropped", "duplicates", "encodings")
 )
 languages = documents["language"].value_counts().reset_index()
 languages["listed"] = languages["language"].isin(LANGUAGES)
@@ -64,6 +65,7 @@ show(
             f"{documents['duplicate_of'].notna().sum():,}.",
             f"Texts or documents left out: {len(dropped):,}.",
             f"{languages['share'][0]:.0%} of the documents are in '{languages['language'][0]}'.",
+            *encoding_sentences(encodings),
         ]
     ),
     heading("What was left out"),

@@ -15,8 +15,30 @@ jobs:
       image: python:3.11-bookworm
       # Slurm listens on the address of the host's name, and that must be loopback.
       options: --hostname localhost --init
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: |
+            3.14
+            3.11
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
+
+  example:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-24.04-arm, macos-latest, windows-latest]
+        python: ["3.11", "3.14"]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install -q -r requirements.txt -e ".[test]"
+      - run: snakemake --cores all
+      - run: pytest -n 2 tests/design tests/kernels tests/models tests/selection tests/vocabulary

@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 from corpus_files import read, read_with_dropped, write
 
-from topicgrid.corpus.decoding import read_lines, read_text
+from topicgrid.corpus import CorpusSettings, Ledger, read_texts
+from topicgrid.corpus.decoding import decode_file, read_lines
+from topicgrid.corpus.overview import encoding_sentences
 from topicgrid.corpus.readers.tables import read_cells, read_table
 from topicgrid.errors import StudyError
 
@@ -76,7 +78,23 @@ def test_cells_come_back_as_the_csv_module_wrote_them(tmp_path, seed):
     file = io.StringIO()
     csv.writer(file, delimiter=",;\t"[seed % 3]).writerows([["a", "text", "c"], *rows])
     cells = read_cells(write(tmp_path / "a.csv", file.getvalue()), "text").table
-    assert cells.to_numpy().tolist() == rows
+    assert cells.map(str.lstrip).to_numpy().tolist() == [list(map(str.lstrip, r)) for r in rows]
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ('1, "a, b" , "c" ', ["1", "a, b", "c"]),
+        ('1,"a\nb" ,c', ["1", "a\nb", "c"]),
+        ('"1" ,"a\nb",c', ["1", "a\nb", "c"]),
+        ('"1","No" he said,"c"', ["1", '"No" he said', "c"]),
+        ('1,"He said "no" to it",c', ["1", '"He said "no" to it"', "c"]),
+        ('1,a 12" disc,c', ["1", 'a 12" disc', "c"]),
+    ],
+)
+def test_rows_as_people_type_them(tmp_path, row, cells):
+    table = read_cells(write(tmp_path / "a.csv", f"id,text,x\n{row}\n2,d,e\n"), "text").table
+    assert table.to_numpy().tolist() == [cells, ["2", "d", "e"]]
 
 
 def test_a_cell_of_megabytes_is_whole(tmp_path):
@@ -140,6 +158,20 @@ def test_errors_name_the_place_and_the_cause(tmp_path, name, content, settings, 
         (["007", "7"], {}, ["007", "7"], "str"),
         (["1234567890123456789", "1"], {}, ["1234567890123456789", "1"], "str"),
         (["1.2.10", "1.3.11"], {}, ["1.2.10", "1.3.11"], "str"),
+        *(
+            ([typed] * 2, {}, [typed] * 2, "str")
+            for typed in [
+                "10-12",
+                "May",
+                "5 March",
+                "5 March 10:30",
+                "3-5 March 2021",
+                "2021-03-04 to 2021-03-09",
+                "Report of March 2021",
+                "Mary Smith 1990",
+                "2021-03-04 10:00 AEST",
+            ]
+        ),
         (["TRUE", "false"], {}, [True, False], "bool"),
         (["TRUE", "NA"], {}, [True, None], "boolean"),
     ],
@@ -254,18 +286,36 @@ def test_read_table_types_all_but_the_named_column(tmp_path):
     ids=lambda text: text[-9:],
 )
 def test_western_text_is_decoded(tmp_path, text, encoding):
-    assert read_text(write(tmp_path / "a.txt", text, encoding)) == text
+    assert decode_file(write(tmp_path / "a.txt", text, encoding)).utf8.decode() == text
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
         ("Правительство обсуждает новый закон о выборах и налогах.", "cp1251"),
+        ("日本の経済は成長しています。政府は新しい政策を発表しました。", "iso2022_jp"),
         ("经济发展政策是我们的重要工作，人民生活水平不断提高。", "gb18030"),
     ],
 )
 def test_other_scripts_are_decoded(tmp_path, text, encoding):
-    assert read_text(write(tmp_path / "a.txt", text, encoding)) == text
+    assert decode_file(write(tmp_path / "a.txt", text, encoding)).utf8.decode() == text
+
+
+def test_one_stray_byte_does_not_garble_a_long_file(tmp_path):
+    text = "Die Größe der Wälder ändert sich über die Jahre hinweg nur wenig.\n" * 500
+    with pytest.raises(StudyError, match="line 501: this is not utf-8"):
+        read(write(tmp_path / "a.txt", text.encode() + b"caf\xe9 au lait"))
+
+
+def test_the_report_names_each_encoding(tmp_path):
+    for name, encoding in zip("abc", ["utf-8", "utf-8-sig", "cp1252"]):
+        write(tmp_path / f"texts/{name}.txt", "Die Größe der Wälder ändert sich.", encoding)
+    metadata = write(tmp_path / "m.csv", "file,n\na,1\nb,2\nc,3\n", "utf-16")
+    settings = CorpusSettings(path=str(tmp_path / "texts"), metadata=str(metadata))
+    read_texts(settings, ledger := Ledger())
+    wide, plain, western = encoding_sentences(ledger.encodings)
+    assert (wide, plain) == ("1 file was read as utf-16.", "2 files were read as utf-8.")
+    assert western.startswith("1 file was read as windows-1252: ") and "corpus.encoding" in western
 
 
 def test_an_unclear_encoding_is_an_error_that_the_setting_settles(tmp_path):

@@ -43,7 +43,7 @@ def test_yaml_words_stay_words(tmp_path):
         ("covariates: ~ a + b\neffects: {c: {}}", "effects.c: say which of .* to `vary`"),
         ("effects: {c: {formula: ~ s(a, df=4)}}", "Put quotes around"),
         ("covariates: ~ open(x)", "covariates: cannot read"),
-        ("corpus: {path: b.csv}", "line 2: the key 'corpus' is given twice"),
+        ("corpus: {path: b.csv}", "line 2: the key .corpus. is given twice"),
         ("documents:\n\tunit: text", "line 3"),
         pytest.param("cleaning: " + "[" * 100_000, "line 2: .* 30 levels deep", id="brackets"),
         pytest.param("a:" + "".join(f"\n{' ' * n}a:" for n in range(1, 900)), "30 lev", id="keys"),

@@ -16,9 +16,8 @@ with start_job(snakemake) as job:
         pool_by=snakemake.params.pool_by,
         ledger=ledger,
     )
-    texts.to_parquet(job.outputs["texts"])
-    ledger.dropped.to_parquet(job.outputs["texts_dropped"])
-    ledger.flow.to_parquet(job.outputs["texts_flow"])
+    records = {"texts_dropped": ledger.dropped, "texts_flow": ledger.flow}
+    job.save({"texts": texts, "encodings": ledger.encodings, **records})
     learnt = {"main_language": main_language, "rejoined_words": rejoined_words}
     write_json(
         {key: settings[key] for key in ("cleaning", "languages")} | learnt,

@@ -1,103 +1,64 @@
-"""YAML as people mean it."""
+"""YAML 1.2, in which `no` and `on` are words, with messages that name the line."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from math import inf
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML, MappingNode, YAMLError
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
+from ruamel.yaml.error import MarkedYAMLError
 
 from topicgrid.errors import StudyError
 
-_BOOL, _MERGE = "tag:yaml.org,2002:bool", "tag:yaml.org,2002:merge"
-_NULL = "tag:yaml.org,2002:null"
-_KEPT_AS_TEXT = (_BOOL, "tag:yaml.org,2002:timestamp")
 _MAX_BYTES, _MAX_DEPTH, _MAX_VALUES = 5_000_000, 30, 500_000
+_ADVICE = (
+    "Check the indentation, and put quotes around a value that holds a colon or starts with a "
+    "symbol."
+)
 
 
-class _Loader(yaml.SafeLoader):
-    """`no` and `on` stay words (Norwegian, stop words), and a repeated key is an error."""
-
-    yaml_implicit_resolvers = {  # noqa: RUF012
-        first: [(tag, pattern) for tag, pattern in resolvers if tag not in _KEPT_AS_TEXT]
-        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if key.tag != _MERGE and str(key.value) in seen:
-                raise StudyError(
-                    f"line {key.start_mark.line + 1}: the key {key.value!r} is given twice. "
-                    "Put all its entries under one."
-                )
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+class _DatesAsText(SafeConstructor):
+    """No setting is a date."""
 
 
-_Loader.add_implicit_resolver(_BOOL, re.compile("(?i)^(true|false)$"), list("tTfF"))
+class _AllAsText(SafeConstructor):
+    """`1.10`, `0100` and `TRUE` stay as they were typed."""
 
 
-class _TextLoader(_Loader):
-    """`1.10`, `0100` and `12:30` stay as they were typed."""
-
-    yaml_implicit_resolvers = {  # noqa: RUF012
-        first: [(tag, pattern) for tag, pattern in resolvers if tag in (_MERGE, _NULL)]
-        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
+_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_scalar)
+for _kind in ("timestamp", "int", "float", "bool"):
+    _AllAsText.add_constructor(f"tag:yaml.org,2002:{_kind}", SafeConstructor.construct_scalar)
 
 
-def _check_shape(content: bytes) -> None:
-    """Before anything is built. An alias counts as all the values that it repeats."""
-    anchors: dict[str, tuple[float, int]] = {}  # the number of values, and their depth
-    unclosed: list[list[Any]] = []  # the anchor, the values before it, and the deepest level in it
-    total: float = 0
-    event: Any
-    for event in yaml.parse(content, _Loader):
-        level = len(unclosed)
-        if isinstance(event, yaml.AliasEvent):
-            size, depth = anchors.get(event.anchor or "", (1, 0))
-            total, level = total + size, level + depth
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before, level = unclosed.pop()
-            anchors[anchor] = total - before, level - len(unclosed)
-        elif isinstance(event, yaml.CollectionStartEvent):
-            unclosed.append([event.anchor, total, level + 1])
-            anchors[event.anchor or ""] = inf, 0  # Until it is closed, it would hold itself.
-        total += 1
-        if unclosed:
-            unclosed[-1][2] = max(unclosed[-1][2], level)
-        if level > _MAX_DEPTH or total > _MAX_VALUES:
-            limit = f"{_MAX_DEPTH} levels deep" if level > _MAX_DEPTH else f"{_MAX_VALUES:,} values"
-            raise StudyError(
-                f"line {event.start_mark.line + 1}: this is more than {limit}. Check the brackets, "
-                "and any alias that starts with *."
-            )
+def _library(as_text: bool = False) -> YAML:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor, yaml.max_depth = _AllAsText if as_text else _DatesAsText, _MAX_DEPTH
+    return yaml
 
 
 def read_yaml(path: str | Path, as_text: bool = False) -> dict[Any, Any]:
     """A file's keys and values. A mistake raises a StudyError with its line."""
     try:
         if Path(path).stat().st_size > _MAX_BYTES:
-            raise StudyError(f"line 1: the file is over the limit of {_MAX_BYTES:,} bytes.")
-        source = Path(path).read_bytes()
-        _check_shape(source)
-        content = yaml.load(source, _TextLoader if as_text else _Loader)
-    except StudyError as error:
-        raise StudyError(f"{path}, {error}") from None
+            raise StudyError(f"{path} is over the limit of {_MAX_BYTES:,} bytes.")
+        yaml = _library(as_text)
+        if (tree := yaml.compose(Path(path).read_bytes())) is None:
+            return {}
+        _check_size(tree, path)
+        content = yaml.constructor.construct_document(tree)
+    except StudyError:
+        raise
     except OSError as error:
         raise StudyError(f"{path}: {error.strerror}.") from None
-    except yaml.MarkedYAMLError as error:
+    except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise StudyError(
-            f"{path}, line {line}: {error.problem}. Check the indentation, and put quotes around "
-            "a value that holds a colon or starts with a symbol."
-        ) from None
-    except yaml.YAMLError:
+        raise StudyError(f"{path}, line {line}: {_cause(error)}") from None
+    except YAMLError:
         raise StudyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except ValueError as error:
+    except (ValueError, TypeError) as error:
         raise StudyError(
             f"{path}: a value cannot be read ({error}). Put quotes around it."
         ) from None
@@ -106,14 +67,39 @@ def read_yaml(path: str | Path, as_text: bool = False) -> dict[Any, Any]:
     return content or {}
 
 
+def _cause(error: MarkedYAMLError) -> str:
+    if isinstance(error, DuplicateKeyError):
+        key = error.problem.removeprefix("found duplicate key ").partition(" with value")[0]
+        return f"the key {key} is given twice. Put all its entries under one."
+    if isinstance(error, MaxDepthExceededError):
+        return f"this is more than {_MAX_DEPTH} levels deep. Check the brackets."
+    return f"{error.problem}. {_ADVICE}"
+
+
+def _check_size(tree: Any, path: str | Path) -> None:
+    """An alias counts as all that it repeats, so a few lines can stand for billions of values."""
+    waiting, seen = [(tree, 1)], 0
+    while waiting:
+        node, depth = waiting.pop()
+        inner = node.value if isinstance(node.value, list) else []
+        inner = [x for pair in inner for x in pair] if isinstance(node, MappingNode) else inner
+        waiting += [(child, depth + 1) for child in inner]
+        if depth > _MAX_DEPTH or (seen := seen + len(inner)) > _MAX_VALUES:
+            limit = f"{_MAX_DEPTH} levels deep" if depth > _MAX_DEPTH else f"{_MAX_VALUES:,} values"
+            raise StudyError(
+                f"{path}, line {node.start_mark.line + 1}: this is more than {limit}. Check any "
+                "alias that starts with *."
+            )
+
+
 def read_comments(path: str | Path) -> Iterator[tuple[tuple[str, ...], str]]:
     """Each comment of a valid file, after the keys that lead to what it stands beside or above."""
     source = Path(path).read_bytes()
     text = source.decode("utf-16" if source[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    keys = sorted(_key_lines(yaml.compose(text, _Loader), ()))
+    keys = sorted(_key_lines(_library().compose(text), ()))
     lines, end, line = [number for number, _ in keys], 0, 0
     token: Any
-    for token in yaml.scan(text, _Loader):
+    for token in _library().scan(text):
         for found in re.finditer(r"#[^\r\n]*", text[end : token.start_mark.index]):
             start = end + found.start()
             is_trailing = bool(text[text.rfind("\n", 0, start) + 1 : start].strip())
@@ -125,6 +111,6 @@ def read_comments(path: str | Path) -> Iterator[tuple[tuple[str, ...], str]]:
 
 
 def _key_lines(node: Any, above: tuple[str, ...]) -> Iterator[tuple[int, tuple[str, ...]]]:
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+    for key, value in node.value if isinstance(node, MappingNode) else ():
         yield key.start_mark.line, (*above, str(key.value))
         yield from _key_lines(value, (*above, str(key.value)))

@@ -1,11 +1,13 @@
 """Each text's language, which decides its stop words."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from scipy import sparse
 
 from topicgrid.core.arrays import as_strings
@@ -17,24 +19,34 @@ UNKNOWN = "und"
 _SAMPLE_CHARACTERS = 1500
 # Function words are 40% or more of most prose, and under 10% by chance in another language.
 _TELLING_SHARE = 0.2
-_CODES = {"un": UNKNOWN, "xx": UNKNOWN, "iw": "he", "jw": "jv", "nn": "no"}
+_SURE = 0.5  # the detector's probability
+# The detector's codes for varieties, and for what is no language.
+_CODES = {"nn": "no", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "zxx": UNKNOWN}
 
 
 def detect_language(texts: Iterable[str], method: str = "detector") -> np.ndarray:
-    """ISO 639 codes, by the CLD2 `detector` or by the `stopwords` of 15 languages.
+    """ISO 639 codes, by py3langid's `detector` or by the `stopwords` of 15 languages.
 
     A text that is too short or too mixed to tell gets `und`.
     """
     samples = _samples(as_strings(texts))
+    shares = stop_word_shares(samples)
     if method == "stopwords":
-        return _by_stop_words(stop_word_shares(samples))
-    import pycld2
+        return _by_stop_words(shares)
+    # The detector is slow, and no other language has many of the English function words.
+    rival = shares[[name for name in LANGUAGES if name != "en"]].max(axis=1)
+    is_english = (shares["en"] >= _TELLING_SHARE) & (shares["en"] >= 2 * rival)
+    is_english &= shares["en"] * shares["n_words"] > 3.5
+    found = np.full(len(samples), "en", object)
+    if len(others := np.flatnonzero(~is_english)):
+        codes = (_detector().classify(sample)[0] for sample in samples.take(others).to_pylist())
+        found[others] = [_CODES.get(code, code) for code in codes]
+    return found
 
-    # CLD2 refuses control characters and non-characters.
-    samples = pc.replace_substring_regex(samples, r"[^\pL\pM\pN\pP ]+", " ")
-    found = (pycld2.detect(sample, isPlainText=True) for sample in samples.to_pylist())
-    codes = [details[0][1].split("-")[0] if is_sure else "un" for is_sure, _, details in found]
-    return np.array([_CODES.get(code, code) for code in codes], object)
+
+@cache
+def _detector() -> LanguageIdentifier:
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True, min_confidence=_SURE)
 
 
 def stop_word_shares(texts: pa.Array) -> pd.DataFrame:

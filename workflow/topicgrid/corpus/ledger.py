@@ -1,6 +1,7 @@
 """The record of what each stage leaves out, so that rows in = kept + dropped."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ class Ledger:
 
     drops: list[pd.DataFrame] = field(default_factory=list)
     stages: list[dict[str, Any]] = field(default_factory=list)
+    files: dict[Path, str | None] = field(default_factory=dict)  # with the encodings of text files
 
     def drop(
         self, table: pd.DataFrame, unwanted: Any, stage: str, reason: Any, unit: str = "text"
@@ -46,3 +48,11 @@ class Ledger:
     def flow(self) -> pd.DataFrame:
         """One row a stage."""
         return pd.DataFrame(self.stages)
+
+    @property
+    def encodings(self) -> pd.DataFrame:
+        """Each text `file`, and the `encoding` that it was read in."""
+        # A file's name may hold bytes that are no character.
+        names = (file.as_posix().encode(errors="backslashreplace").decode() for file in self.files)
+        rows = zip(names, self.files.values())
+        return pd.DataFrame(rows, columns=["file", "encoding"], dtype="str").dropna()

@@ -1,11 +1,12 @@
 """Which of the user's columns are worth showing, and how."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.columns import stored_name, user_columns
+from topicgrid.errors import some
 
 MAX_GROUPS = 12
 
@@ -92,3 +93,13 @@ def as_groups(values: pd.Series) -> pd.Series:
     if values.dtype.kind in "iufM":
         return periods(values, 4 if values.nunique() > 6 else 6)
     return values.astype("str").where(values.isin(values.value_counts().index[:MAX_GROUPS]))
+
+
+def encoding_sentences(encodings: pd.DataFrame) -> Iterator[str]:
+    """How the text files were read, from their `file` and `encoding`."""
+    # Plain English is the same in ASCII and UTF-8, and a byte-order mark changes no letter.
+    names = encodings["encoding"].replace(["ascii", "utf-8-sig"], "utf-8")
+    for name, files in encodings["file"].groupby(names):
+        opening = f"{len(files):,} {'file was' if len(files) == 1 else 'files were'} read as {name}"
+        advice = "If accents look wrong in the quoted texts, set corpus.encoding."
+        yield f"{opening}." if name.startswith("utf") else f"{opening}: {some(files, 3)}. {advice}"

@@ -79,7 +79,7 @@ class LanguageSettings(Settings):
     """A text's language decides its stop words and stems."""
 
     method: Literal["detector", "stopwords", "none"] = setting(
-        "detector", "CLD2, the stop words of 15 languages, or `default` for every text."
+        "detector", "py3langid, the stop words of 15 languages, or `default` for every text."
     )
     default: LanguageCode | None = setting(
         None, "For texts that cannot be told. Default: the commonest language, or `en`."

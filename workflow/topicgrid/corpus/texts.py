@@ -32,7 +32,7 @@ def read_texts(
 ) -> pd.DataFrame:
     """`text_id`, `text` and the user's columns, typed. What is left out goes into `ledger`."""
     ledger = ledger or Ledger()
-    cells, delimiter, our_columns = _read_files(settings, threads)
+    cells, delimiter, our_columns = _read_files(settings, threads, ledger)
     cells = _one_row_a_text(cells, settings, delimiter)
     reasons = cells.pop(_REASON)
     reasons = reasons.mask((reasons == "") & is_blank(cells["text"]), "empty text")
@@ -45,7 +45,7 @@ def read_texts(
     ledger.drop(account, unread, "reading", account["reason"])
     metadata = None
     if path := metadata_file(settings):
-        metadata = read_metadata(path, settings, cells)
+        metadata = read_metadata(path, settings, cells, ledger)
         spare = metadata.index[~metadata.index.isin(cells["text_id"])]
         rows, reason = pd.DataFrame({"row_id": metadata.index}), "metadata row without a text"
         ledger.drop(rows, rows["row_id"].isin(spare), "metadata", reason, "row")
@@ -65,7 +65,7 @@ def read_texts(
 
 
 def _read_files(
-    settings: CorpusSettings, threads: int
+    settings: CorpusSettings, threads: int, ledger: Ledger
 ) -> tuple[pd.DataFrame, str | None, list[str]]:
     """All rows as strings, the tables' delimiter, and the columns that tell of the files."""
     root, files = text_files(settings)
@@ -81,11 +81,13 @@ def _read_files(
         if not is_table:
             run = list(group)
             texts = read_documents(run, settings.encoding, threads)
-            parts.append(_file_rows(run, ids, texts))
+            ledger.files.update((file, text.encoding) for file, text in zip(run, texts))
+            parts.append(_file_rows(run, ids, [text[:2] for text in texts]))
             n_rows += [1] * len(run)
             continue
         for file in group:
-            table, delimiter = _read_rows(file, settings, f"{ids[file]}_" if files[1:] else "")
+            prefix = f"{ids[file]}_" if files[1:] else ""
+            table, delimiter, ledger.files[file] = _read_rows(file, settings, prefix)
             delimiters.add(delimiter)
             parts.append(table if len(table) else _file_rows([file], ids, [("", "empty file")]))
             n_rows.append(len(parts[-1]))
@@ -123,11 +125,9 @@ def _file_rows(
 
 def _read_rows(file: Path, settings: CorpusSettings, prefix: str) -> CellTable:
     """A table's rows. Without id columns they are numbered, after `prefix`."""
-    cells, delimiter = read_cells(
-        file, settings.text, encoding=settings.encoding, sheet=settings.sheet
-    )
-    if not len(cells):
-        return CellTable(cells, delimiter)
+    read = read_cells(file, settings.text, encoding=settings.encoding, sheet=settings.sheet)
+    if not len(cells := read.table):
+        return read
     if settings.text == "text" and "text" not in map(str.casefold, cells):
         raise StudyError(
             f"corpus.text: {file} has no column 'text'. Name the one that holds the text: "
@@ -148,7 +148,7 @@ def _read_rows(file: Path, settings: CorpusSettings, prefix: str) -> CellTable:
     rows = _with_stored_names(cells.drop(columns=text))
     rows.insert(0, "text_id", ids.array)
     rows.insert(1, "text", cells[text].array)
-    return CellTable(rows.assign(**{_REASON: ""}), delimiter)
+    return read._replace(table=rows.assign(**{_REASON: ""}))
 
 
 def _with_stored_names(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,56 +1,47 @@
-"""Dates as people and programs write them. Times with a zone become UTC."""
+"""Which columns are dates, and in which order. pandas and dateutil read them; zones become UTC."""
 
 import re
 import warnings
+from contextlib import suppress
+from datetime import datetime
 
 import pandas as pd
+from dateutil import parser
 from pandas.tseries.api import guess_datetime_format
 
 from topicgrid.corpus.readers.cells import place
 from topicgrid.errors import StudyError
 
-_ZONE = r"(?: ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?"
-_CLOCK = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[aApP][mM])?{_ZONE}"
-_TIME = rf"(?:(?:T|,? +){_CLOCK})?"
-_MONTH = (
-    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
-_YEAR_FIRST = rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}"
-# Dots with a short year need two digits each, or version numbers would be dates.
-_YEAR_LAST = rf"(?:\d\d?[-/.] ?\d\d?[-/.] ?\d{{4}}|\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d){_TIME}"
-_IN_WORDS = (
-    r"(?i:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    rf"(?:{_DAY}[- /](?:of )?{_MONTH},?[- /](?:\d\d)?\d\d|{_MONTH} {_DAY},? (?:{_CLOCK} )?\d{{4}}"
-    rf"|{_MONTH},?[- ]\d{{4}}){_TIME})"
-)
-_DATE = f"(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_IN_WORDS})"
-_TO_YEAR_FIRST = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2", "ymd": r"\1-\2-\3"}
+# dateutil would also make dates of 10-12, 1.2.10 and 3-5 March 2021.
+_YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:$|[T, ])"
+_YEAR_LAST = r"(?:\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d)(?:$|[T, ])"
+_IN_WORDS = rf"(?i:\D*\d*\D*(?:{'|'.join(names[0] for names in parser.parserinfo.MONTHS)}))"
 _THREE_NUMBERS = r"^(\d+)[-/.] ?(\d+)[-/.] ?(\d+)"
+_TO_YEAR_FIRST = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2", "ymd": r"\1-\2-\3"}
+
+
+class _ShortYears(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """The POSIX rule. dateutil's own depends on today's date."""
+        return year if century_specified or year > 99 else year + (1900 if year > 68 else 2000)
+
+
+_PARSER = parser.parser(_ShortYears())
 
 
 def as_dates(values: pd.Series, order: str | None) -> pd.Series | None:
     """The dates, or None if some value does not look like one."""
-    if not values.iloc[:1].str.fullmatch(_DATE).all() or not values.str.fullmatch(_DATE).all():
+    if not (_look_like_dates(values.iloc[:1]) and _look_like_dates(values)):
         return None
-    numeric = values.str.fullmatch(_YEAR_LAST).to_numpy()
-    written = values.copy()
-    if numeric.any():
-        order = _find_order(values[numeric], order)
-        turned = values.str.replace(_THREE_NUMBERS, _TO_YEAR_FIRST[order], regex=True)
-        written = values.where(~numeric, turned)
-        # The POSIX rule for years of two digits.
-        written = written.str.replace(r"^(69|[7-9]\d)-(\d)", r"19\1-\2", regex=True)
-        written = written.str.replace(r"^(\d\d)-(\d)", r"20\1-\2", regex=True)
-    written = written.str.replace(
-        r"^(\d\d?)[- /]([A-Za-z]+)[- /](69|[7-9]\d)\b", r"\1 \2 19\3", regex=True
-    )
-    written = written.str.replace(
-        r"^(\d\d?)[- /]([A-Za-z]+)[- /](\d\d)\b", r"\1 \2 20\3", regex=True
-    )
-    dates = _parse(written.reset_index(drop=True))
-    # The lenient parser would swap a thirteenth month with its day.
+    written = values.reset_index(drop=True)
+    if (is_numeric := values.str.match(_YEAR_LAST).to_numpy()).any():
+        turned = _TO_YEAR_FIRST[_find_order(values[is_numeric], order)]
+        written = written.mask(is_numeric, written.str.replace(_THREE_NUMBERS, turned, regex=True))
+        for short, century in (("69|[7-9].", "19"), ("..", "20")):
+            full = written.str.replace(f"^({short})-", rf"{century}\1-", regex=True)
+            written = written.mask(is_numeric, full)
+    dates = _parse(written)
+    # dateutil would swap a thirteenth month with its day.
     wrong = dates.isna().to_numpy() | written.str.match(r"\d{4}[-/.](?:1[3-9]|[2-9]\d)").to_numpy()
     if wrong.any():
         raise StudyError(
@@ -68,15 +59,30 @@ def from_excel_days(numbers: pd.Series) -> pd.Series:
     return pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.round("s").dt.as_unit("us")
 
 
+def _look_like_dates(values: pd.Series) -> bool:
+    """With every digit a 1, so that 31 February looks like a date, and is reported."""
+    if not values.str.match(f"{_YEAR_FIRST}|{_YEAR_LAST}|{_IN_WORDS}").all():
+        return False
+    return all(map(_date, values.str.replace(r"\d", "1", regex=True).unique()))
+
+
+def _date(value: str) -> datetime | None:
+    """None without a year, or in a zone that has only a name."""
+    with suppress(ValueError, OverflowError, Warning), warnings.catch_warnings(action="error"):
+        date = _PARSER.parse(value, default=datetime.min)
+        return date if date.year > datetime.min.year else None
+    return None
+
+
 def _parse(written: pd.Series) -> pd.Series:
-    """The quick formats first: the lenient parser takes a hundred times as long."""
+    """pandas' exact formats first: dateutil takes a hundred times as long."""
     dates = pd.Series(pd.NaT, written.index, "datetime64[us]")
     with warnings.catch_warnings(action="ignore"):
-        for layout in ("ISO8601", guess_datetime_format(written.iloc[0]), "mixed"):
+        for layout in ("ISO8601", guess_datetime_format(written.iloc[0]) or "ISO8601", None):
             rest = written[dates.isna()]
-            if layout and len(rest):
-                found = pd.to_datetime(rest, format=layout, errors="coerce", utc=True)
-                dates[rest.index] = found.dt.tz_localize(None).dt.as_unit("us")
+            given = rest if layout else rest.map(_date)
+            found = pd.to_datetime(given, format=layout, errors="coerce", utc=True)
+            dates[rest.index] = found.dt.tz_localize(None).dt.as_unit("us")
     return dates
 
 

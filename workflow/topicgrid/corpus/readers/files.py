@@ -16,7 +16,8 @@ _LITTER = re.compile(
     r"(?is)\..*|~\$.*|.*~|~.*\.tmp|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|_SUCCESS"
 )
 _OF_A_PROJECT = frozenset(
-    "config notebooks profiles workflow README.md CHANGELOG.md constraints.txt report.html".split()
+    "config notebooks profiles workflow README.md CHANGELOG.md constraints.txt requirements.txt "
+    "report.html".split()
 )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.columns import find_column
+from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.readers.cells import place
 from topicgrid.corpus.readers.identifiers import build_ids, check_ids
 from topicgrid.corpus.readers.settings import CorpusSettings
@@ -14,10 +15,13 @@ from topicgrid.corpus.readers.values import type_columns
 from topicgrid.errors import StudyError
 
 
-def read_metadata(path: Path, settings: CorpusSettings, texts: pd.DataFrame) -> pd.DataFrame:
+def read_metadata(
+    path: Path, settings: CorpusSettings, texts: pd.DataFrame, ledger: Ledger
+) -> pd.DataFrame:
     """Typed columns, indexed by the id of the text that each row names, or else as typed."""
     names = settings.metadata_id or settings.id
-    cells, delimiter = read_cells(path, names[0] if names else None, encoding=settings.encoding)
+    wanted = names[0] if names else None
+    cells, delimiter, ledger.files[path] = read_cells(path, wanted, encoding=settings.encoding)
     if cells.empty:
         raise StudyError(f"corpus.metadata: {path} has no rows.")
     keys = [find_column(name, cells, f"corpus.metadata_id ({path})") for name in names]

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 import pyarrow.json
 import pyarrow.parquet as pq
 
-from topicgrid.corpus.decoding import read_utf8
 from topicgrid.corpus.readers.cells import as_cells, check_shape, column_name, names_column
 from topicgrid.corpus.readers.limits import opening
 from topicgrid.corpus.readers.parquet_size import check_parquet_size
@@ -50,9 +49,8 @@ def read_parquet(path: Path, wanted: str | None) -> pd.DataFrame:
         return as_cells(_spell_table(table, wanted), f"{path}, row", np.arange(len(table)) + 1)
 
 
-def read_json_table(path: Path, wanted: str | None, encoding: str | None) -> pd.DataFrame:
+def read_json_table(content: bytes, path: Path, wanted: str | None) -> pd.DataFrame:
     """The cells of JSON Lines, or of JSON that holds records or columns."""
-    content = read_utf8(path, encoding)
     if (plain := _read_plain_lines(content, wanted)) is not None:
         return as_cells(_spell_table(plain, wanted), f"{path}, line", np.arange(len(plain)) + 1)
     values = list(_parse(content, path))

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from topicgrid.corpus.decoding import decode_file
+from topicgrid.corpus.readers.delimited import read_delimited
 from topicgrid.corpus.readers.limits import FILE_BYTES, check_file
 from topicgrid.corpus.readers.values import type_columns
 from topicgrid.errors import StudyError
@@ -17,10 +19,11 @@ TABLES = DELIMITED + WORKBOOKS + JSON + PARQUET
 
 
 class CellTable(NamedTuple):
-    """A table of strings, indexed by file and line, and the delimiter if its file has one."""
+    """A table of strings, indexed by file and line, and how its file was saved."""
 
     table: pd.DataFrame
     delimiter: str | None = None
+    encoding: str | None = None
 
 
 def read_table(
@@ -33,7 +36,7 @@ def read_table(
     decimal: str | None = None,
 ) -> pd.DataFrame:
     """A table with typed columns. `column` helps to find the header and sheet, and stays text."""
-    table, delimiter = read_cells(path, column, encoding=encoding, sheet=sheet)
+    table, delimiter, _ = read_cells(path, column, encoding=encoding, sheet=sheet)
     as_typed = [name for name in table if column and name.casefold() == column.casefold()]
     return type_columns(table, as_typed, delimiter, decimal, date_order).reset_index(drop=True)
 
@@ -51,9 +54,8 @@ def read_cells(
     if not check_file(path, FILE_BYTES):
         return CellTable(pd.DataFrame())
     if suffix in (*DELIMITED, ".txt"):
-        from topicgrid.corpus.readers.delimited import read_delimited
-
-        return CellTable(*read_delimited(path, column, encoding))
+        content, encoding = decode_file(path, encoding)
+        return CellTable(*read_delimited(content, path, column), encoding)
     if suffix in WORKBOOKS:
         from topicgrid.corpus.readers.workbooks import read_workbook
 
@@ -61,7 +63,8 @@ def read_cells(
     from topicgrid.corpus.readers.records import read_json_table, read_parquet
 
     if suffix in JSON:
-        return CellTable(read_json_table(path, column, encoding))
+        content, encoding = decode_file(path, encoding)
+        return CellTable(read_json_table(content, path, column), None, encoding)
     if suffix in PARQUET:
         return CellTable(read_parquet(path, column))
     raise StudyError(
