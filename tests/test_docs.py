@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 from inaugural import ROOT
@@ -18,6 +19,15 @@ from topicgrid.vocabulary import VocabularySettings
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ACTIVATED = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+# As the manual of 0.2.0 had it.
+EARLIER_RULE = """
+rule report_own:
+    input: f"{CORPUS}/documents.parquet"
+    output: page=f"{REPORTS}/own/index.html"
+    log: f"{LOGS}/report_own.log"
+    params: **notebook("longest")
+    script: f"{PROJECT}/workflow/scripts/render_report.py"
+"""
 
 
 def blocks(page, language):
@@ -69,7 +79,7 @@ def test_a_filter_a_family_and_a_report_are_added_as_described(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "environment.yml", tmp_path)
     rule = blocks("extending.md", "snakemake")[0]
-    (tmp_path / "Snakefile").write_text((ROOT / "Snakefile").read_text() + "\n\n" + rule)
+    (tmp_path / "Snakefile").write_text((ROOT / "Snakefile").read_text() + rule + EARLIER_RULE)
     for code in blocks("extending.md", "python"):
         name, code = code.split("\n", 1)
         (tmp_path / name.removeprefix("# ")).write_text(code)
@@ -84,15 +94,30 @@ def test_a_filter_a_family_and_a_report_are_added_as_described(tmp_path):
         path.write_text(
             path.read_text(encoding="utf-8").replace(anchor, line + anchor, 1), encoding="utf-8"
         )
-    study = small_study(vocabularies={"short": {"max_nchar": 6}}, models={"mixture": {"k": 3}})
-    write_study(tmp_path, study, small_corpus())
-    pages = ["results/reports/longest/index.html", "results/reports/index.html"]
-    run(
-        tmp_path,
-        *pages,
-        project=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "workflow")},
+    study = small_study(
+        split={"test_share": 0.2},
+        vocabularies={"short": {"max_nchar": 6}},
+        models={"mixture": {"k": 3, "by": "region"}},
+        new_documents={"later": {"path": "data/later.csv"}},
     )
-    assert "t000_001" in (tmp_path / pages[0]).read_text(encoding="utf-8")
+    write_study(tmp_path, study, small_corpus())
+    (tmp_path / "data/later.csv").write_text(
+        "text,Region\nwave jury,north\nwave jury,south\nx wave,"
+    )
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "workflow")}
+    run(tmp_path, "all", "results/reports/own/index.html", project=tmp_path, env=env)
+
+    def page(name):
+        return (tmp_path / "results/reports" / name).read_text(encoding="utf-8")
+
+    assert "t000_001" in page("longest/index.html") and "t000_001" in page("own/index.html")
+    assert '"longest/index.html">Long documents</a>: the twenty longest.' in page("index.html")
+    assert "odds differ by region" in page("topics/short/mixture/k3/tables/methods.txt")
+    new = pd.read_parquet(tmp_path / "results/topics/short/mixture/k3/new/later/theta.parquet")
+    assert new["used_covariates"].tolist() == [True, True, False]
+    # The same words, and the north talks more of the sea.
+    shares = new.filter(like="topic_")
+    sea = shares.loc[2].idxmax()
+    assert shares.loc[0, sea] > shares.loc[1, sea] + 0.1
     terms = (tmp_path / "results/exports/short/mixture/k3/terms.csv").read_text(encoding="utf-8")
     assert "anchor" in terms and "harbour" not in terms

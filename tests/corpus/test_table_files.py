@@ -297,7 +297,9 @@ def test_western_text_is_decoded(tmp_path, text, encoding):
         ("经济发展政策是我们的重要工作，人民生活水平不断提高。", "gb18030"),
     ],
 )
-def test_other_scripts_are_decoded(tmp_path, text, encoding):
+@pytest.mark.parametrize("english", [0, 50_000])
+def test_other_scripts_are_decoded(tmp_path, text, encoding, english):
+    text = "plain words\n" * english + text * (20 if english else 1)
     assert decode_file(write(tmp_path / "a.txt", text, encoding)).utf8.decode() == text
 
 

@@ -3,7 +3,7 @@ from itertools import repeat
 import numpy as np
 import openpyxl
 import pandas as pd
-from gensim.corpora import BleiCorpus, MmCorpus
+import pytest
 from scipy import sparse
 
 from topicgrid.exports import write_counts, write_csv, write_workbook
@@ -58,13 +58,14 @@ def test_excel_holds_no_formula_and_loses_no_text(tmp_path):
 
 
 def test_other_programs_read_the_counts(tmp_path):
+    corpora = pytest.importorskip("gensim.corpora")
     counts = sparse.csr_matrix([[2, 0, 1], [0, 3, 0], [1, 0, 0]])
     write_counts(
         counts, ["été", "b_c", "d"], pd.DataFrame({"document_id": ["a b", "c", "d"]}), tmp_path
     )
     bags = [[(0, 2), (2, 1)], [(1, 3)], [(0, 1)]]
-    assert list(MmCorpus(str(tmp_path / "corpus.mm"))) == bags
-    ldac = BleiCorpus(str(tmp_path / "corpus.ldac"), str(tmp_path / "vocabulary.txt"))
+    assert list(corpora.MmCorpus(str(tmp_path / "corpus.mm"))) == bags
+    ldac = corpora.BleiCorpus(str(tmp_path / "corpus.ldac"), str(tmp_path / "vocabulary.txt"))
     assert (list(ldac), ldac.id2word[0]) == (bags, "été")
     assert (sparse.load_npz(tmp_path / "counts.npz") != counts).nnz == 0
     assert (tmp_path / "mallet.txt").read_text("utf-8").splitlines()[0] == "a_b\tX\tété été d"

@@ -11,12 +11,15 @@ from scipy import sparse
 
 from topicgrid.errors import StudyError
 from topicgrid.models import load_fit, save_fit
+from topicgrid.models.family import find_family
 
 CORPUS = plant(k=4, n_documents=200, n_tokens=200, length=60, spread=2.5)
 
 
 @pytest.fixture(params=["lda", "nmf", "gensim_lda"])
 def fit_family(request):
+    for package in find_family(request.param).packages:
+        pytest.importorskip(package)
     return getattr(import_module("topicgrid.models"), f"fit_{request.param}")
 
 

@@ -3,12 +3,13 @@ import sys
 
 import numpy as np
 import pytest
-from gensim.matutils import Sparse2Corpus
-from gensim.models import LdaModel
 from planted import match_topics, plant
 
 from topicgrid.models import save_fit
 from topicgrid.models.gensim_lda.fitting import fit_gensim_lda
+
+Sparse2Corpus = pytest.importorskip("gensim.matutils").Sparse2Corpus
+LdaModel = pytest.importorskip("gensim.models").LdaModel
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,6 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 from inaugural import R_FIT, built, r_fit
 from planted import plant
 
@@ -71,15 +69,16 @@ def test_choice_never_compares_vocabularies():
 
 
 def test_npmi_agrees_with_gensim():
+    gensim = pytest.importorskip("gensim")
     beta, table = r_fit()[0], built("bigrams").counts
     bags, tokens = to_gensim(table.matrix, table.tokens["token"])
     texts = [[tokens[i] for i, _ in bag] for bag in bags]
     top = [[tokens[i] for i in np.argsort(-row)[:10]] for row in beta]
     # A window longer than any text makes each text one observation.
-    theirs = CoherenceModel(
+    theirs = gensim.models.CoherenceModel(
         topics=top,
         texts=texts,
-        dictionary=Dictionary(texts),
+        dictionary=gensim.corpora.Dictionary(texts),
         coherence="c_npmi",
         window_size=10**6,
         processes=1,

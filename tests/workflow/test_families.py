@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from running import run, small_corpus, small_study, write_study
 
 from topicgrid.study import apply_model
 
-FAMILIES = ["stm", "lda", "nmf", "gensim_lda"]
+FAMILIES = ["stm", "lda", "nmf"] + ["gensim_lda"] * bool(find_spec("gensim"))
 STUDY = small_study(
     split={"test_share": 0.2, "stratify": "region"},
     vocabularies={"words": {"tf_idf_quantile": 0.1}},
@@ -94,7 +95,7 @@ def test_the_planted_effect_is_found_in_every_specification(study):
     rows = pd.read_parquet(folder / "specifications.parquet").query(
         f"effect == 'region' and topic == {sea} and k == 3 and model != 'hasty'"
     )
-    assert len(rows) == 4
+    assert len(rows) == len(FAMILIES)
     assert (rows["high"] < 0).all()
     assert pd.read_parquet(folder / "verdicts.parquet")["verdict"].tolist() == ["robust"] * 3
 

@@ -20,6 +20,7 @@ _CANDIDATES = (
     "cp949"
 ).split()
 _SURE = 0.25  # chardet's confidence, which is low for any short file
+_PLAIN = re.compile(rb"[\t-\r -~]*")
 _DOS_END = b"\x1a"
 _ADVICE = "Save it as UTF-8, or name the corpus's encoding in corpus.encoding."
 
@@ -58,8 +59,10 @@ def _damaged(path: str | Path, replaced: str, encoding: str) -> StudyError:
 
 def _guess(content: bytes, path: str | Path) -> str:
     """chardet's, unless it is doubtful or would garble the file."""
+    # It checks all that it is given, but weighs only the start, where plain English says nothing.
+    rest = content[max(_PLAIN.match(content).end() - 200, 0) :]  # type: ignore[union-attr]
     guess = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_CANDIDATES, prefer_superset=False
+        rest, max_bytes=len(rest) + 1, include_encodings=_CANDIDATES, prefer_superset=False
     )
     if (encoding := guess["encoding"]) is None:
         raise StudyError(f"{path}: this is not a text file. Check its suffix. {_ADVICE}")
