@@ -98,7 +98,7 @@ if themes := findings.themes:
         )
         show(figure(plot, f"themes_{i}", "Each theme's expected share, with 95% intervals."))
     if findings.questions:
-        show(contrast_table(findings["theme_contrasts"].rename(columns={"theme": "name"})))
+        show(contrast_table(findings["theme_contrasts"]))
 
 # %%
 for i, (name, question) in enumerate(findings.questions.items(), 1):

@@ -82,6 +82,7 @@ def test_a_filter_a_family_and_a_report_are_added_as_described(tmp_path):
     (tmp_path / "Snakefile").write_text((ROOT / "Snakefile").read_text() + rule + EARLIER_RULE)
     for code in blocks("extending.md", "python"):
         name, code = code.split("\n", 1)
+        code = code.replace("    priors: np", '    shares_from = "theta"\n    priors: np')
         (tmp_path / name.removeprefix("# ")).write_text(code)
     key, test = re.findall(
         r'`("?max_nchar.*)`', (ROOT / "docs/extending.md").read_text(encoding="utf-8")
@@ -112,7 +113,9 @@ def test_a_filter_a_family_and_a_report_are_added_as_described(tmp_path):
 
     assert "t000_001" in page("longest/index.html") and "t000_001" in page("own/index.html")
     assert '"longest/index.html">Long documents</a>: the twenty longest.' in page("index.html")
-    assert "odds differ by region" in page("topics/short/mixture/k3/tables/methods.txt")
+    methods = page("topics/short/mixture/k3/tables/methods.txt")
+    assert "odds differ by region" in methods
+    assert "as the model gave them" in methods and "re-estimated" not in methods
     new = pd.read_parquet(tmp_path / "results/topics/short/mixture/k3/new/later/theta.parquet")
     assert new["used_covariates"].tolist() == [True, True, False]
     # The same words, and the north talks more of the sea.

@@ -12,11 +12,18 @@ ENDLESS = r"^(\w+\s?)+:"
 
 
 def test_a_pattern_that_never_ends_is_refused_and_the_next_one_works():
-    texts = ["Ann: yes", "We hold these truths to be self evident that all men are created equal"]
+    texts = [
+        "Ann: yes",
+        "We hold these truths to be self evident that all men are equal, it says: so",
+    ]
     with pytest.raises(StudyError, match=r"cleaning.patterns: `\^\(\\w.* was stopped after 3 s"):
-        clean_texts(texts, patterns=ENDLESS)
+        clean_texts(texts, patterns=r"^(\w|\w|\s)+:")
     assert clean_texts(texts, patterns=r"^[\w ]{1,40}:") == ["yes", texts[1]]
-    assert clean_texts(["Ann Lee: yes"], patterns=ENDLESS) == ["yes"]
+
+
+def test_a_pattern_on_which_pythons_own_matcher_never_ends():
+    texts = ["Ann Lee: yes", "We hold these truths to be self evident that all men are equal"]
+    assert clean_texts(texts, patterns=ENDLESS) == ["yes", texts[1]]
 
 
 def test_so_is_a_pattern_of_words():
@@ -24,7 +31,7 @@ def test_so_is_a_pattern_of_words():
         topic_word_mass(np.ones((1, 1)), ["a" * 60], "(a|a)+b")
 
 
-def test_batches_give_what_one_pass_does():
+def test_deletions_are_those_of_pythons_own_matcher():
     rng = np.random.default_rng(0)
     texts = [
         "".join(rng.choice(list("ab\né"), n)) for n in [0, 70_000, *rng.integers(900, size=200)]

@@ -99,6 +99,12 @@ def test_short_texts_take_the_main_language_and_others_can_be_dropped():
     assert ledger.flow[["rows_in", "kept", "dropped"]].values.tolist() == [[5, 4, 1], [4, 3, 1]]
 
 
+def test_a_short_text_is_judged_among_the_corpuss_own_languages():
+    spanish = "El banco central subió los tipos de interés para frenar la inflación en el país."
+    texts = table([GUIDE[2]] * 3 + [spanish] * 2 + ["A palabras necias oídos sordos", "123"])
+    assert corpus.prepare_texts(texts).texts["language"].tolist()[-2:] == ["es", "de"]
+
+
 def test_a_column_overrides_detection():
     texts = table(GUIDE, language_user=["EN-gb", None, "nl"])
     prepared = corpus.prepare_texts(texts, languages=corpus.LanguageSettings(column="language"))

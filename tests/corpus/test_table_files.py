@@ -12,7 +12,7 @@ from corpus_files import read, read_with_dropped, write
 from topicgrid.corpus import CorpusSettings, Ledger, read_texts
 from topicgrid.corpus.decoding import decode_file, read_lines
 from topicgrid.corpus.overview import encoding_sentences
-from topicgrid.corpus.readers.tables import read_cells, read_table
+from topicgrid.corpus.readers.tables import read_cells
 from topicgrid.errors import StudyError
 
 CLEAN = 'id,text,share,day\n007,"Café, “au lait”",1.5,2021-03-04\n7,"a\n""b""",2,2021-03-13\n'
@@ -89,6 +89,7 @@ def test_cells_come_back_as_the_csv_module_wrote_them(tmp_path, seed):
         ('"1" ,"a\nb",c', ["1", "a\nb", "c"]),
         ('"1","No" he said,"c"', ["1", '"No" he said', "c"]),
         ('1,"He said "no" to it",c', ["1", '"He said "no" to it"', "c"]),
+        ('1,"He said ""no"" , then\nleft","A" b', ["1", 'He said "no" , then\nleft', '"A" b']),
         ('1,a 12" disc,c', ["1", 'a 12" disc', "c"]),
     ],
 )
@@ -125,6 +126,7 @@ def test_a_cell_of_megabytes_is_whole(tmp_path):
         ("a.csv", "text,d\na,13/04/2021\nb,04/13/2021\n", {}, "line 3: .*one order"),
         ("a.csv", "text,d\na,2021-02-01\nb,2021-02-31\n", {}, "line 3: .*not a date"),
         ("a.csv", "text;n\na;1.234\n", {}, "line 2: .*corpus.decimal"),
+        ("a.csv", 'id,text,x\n1,"a ""b"" c, d ""e"" f" g\n', {}, "line 2: a quote"),
         ("a.csv", 'id,"text\n1,a\n', {}, "line 1: a quote"),
         ("a.csv", "id,text\n", {}, "no text"),
         ("a.csv", "", {}, "no text"),
@@ -168,6 +170,12 @@ def test_errors_name_the_place_and_the_cause(tmp_path, name, content, settings, 
                 "3-5 March 2021",
                 "2021-03-04 to 2021-03-09",
                 "Report of March 2021",
+                "January 29-30, 2019",
+                "2021-03-04 - 2021-03-05",
+                "March 2020-21",
+                "DEC100",
+                "12,11,10",
+                "2021-03-04 10:00 GMT+1",
                 "Mary Smith 1990",
                 "2021-03-04 10:00 AEST",
             ]
@@ -189,6 +197,8 @@ def test_column_types(tmp_path, typed, settings, values, dtype):
         (["4 March 2021", "March 13th, 1969"], None),
         (["04/03/2021", "13/03/1969"], None),
         (["3/4/21 12:00 AM", "3/13/69 0:00"], None),
+        (["Wed Mar 03 2021 19:00:00 GMT-0500", "March 13, 1969 Thursday"], None),
+        (["2021-03-04 02:00:00.000+02", "13. 3. 1969"], None),
         (["04-Mar-21", "13-Mar-69"], None),
         (["04/03/2021", "1969-03-13"], "dmy"),
         (["03/04/2021", "1969-03-13"], "mdy"),
@@ -274,11 +284,6 @@ def test_rows_are_joined_into_texts(tmp_path):
     assert read(path, id="id", join_rows=True)["text"][0] == "ten\n\ntwo"
 
 
-def test_read_table_types_all_but_the_named_column(tmp_path):
-    table = read_table(write(tmp_path / "a.csv", "token;weight\n1;0,5\n"), "token")
-    assert table.to_dict("list") == {"token": ["1"], "weight": [0.5]}
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize(
     "text",
@@ -299,8 +304,17 @@ def test_western_text_is_decoded(tmp_path, text, encoding):
 )
 @pytest.mark.parametrize("english", [0, 50_000])
 def test_other_scripts_are_decoded(tmp_path, text, encoding, english):
-    text = "plain words\n" * english + text * (20 if english else 1)
+    text = (text[0] + " plain words\n" * english) * bool(english) + text * (20 if english else 1)
     assert decode_file(write(tmp_path / "a.txt", text, encoding)).utf8.decode() == text
+
+
+@pytest.mark.parametrize(
+    "text", ["A page.\n\f", "it\x19s \x1cok\x1d", "GIF89a is old", "é \x1b[0m"]
+)
+@pytest.mark.parametrize("before", [0, 5000])
+def test_control_characters_do_not_hide_utf8(tmp_path, text, before):
+    text = "plain words\n" * before + text
+    assert decode_file(write(tmp_path / "a.txt", text.encode())).utf8.decode() == text
 
 
 def test_one_stray_byte_does_not_garble_a_long_file(tmp_path):

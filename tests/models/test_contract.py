@@ -10,7 +10,7 @@ import pytest
 from inaugural import ROOT
 from planted import plant
 
-from topicgrid import errors, models
+from topicgrid import models
 from topicgrid.errors import StudyError
 from topicgrid.models.covariates import code_covariates, learn_covariates
 from topicgrid.models.family import Needs, as_model, family_names, find_family
@@ -58,7 +58,7 @@ def test_a_key_of_one_family_is_unknown_to_another():
 
 
 def test_a_family_whose_library_is_missing_says_so(monkeypatch):
-    monkeypatch.setattr(errors, "find_spec", lambda package: None)
+    monkeypatch.setattr("importlib.metadata.distributions", lambda name: [])
     with pytest.raises(StudyError, match=r"models\.gensim_lda: .* needs the package gensim"):
         Study.check({"corpus": {"path": "x"}, "models": {"gensim_lda": {}}})
     with pytest.raises(StudyError, match="needs the package gensim"):
@@ -76,6 +76,24 @@ def test_each_family_cites_its_references_and_fits_without_covariates(name):
     fit = fit_start(model, models.Inputs.without_covariates(CORPUS.counts), 3)
     assert (type(fit), fit.family, fit.iterations) == (model.fit_type(), name, 3)
     assert (fit.posterior_covariance() is not None) == model.is_logistic_normal
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda fit: setattr(fit, "theta", 3 * fit.theta), "`theta` .* sum to 1"),
+        (lambda fit: setattr(fit, "theta", np.nan * fit.theta), "`theta` .* no missing"),
+        (lambda fit: setattr(fit, "beta", fit.theta), r"`beta` of shape \(200, 3\)"),
+        (lambda fit: setattr(fit, "shares_from", "thetas"), "LdaFit must have"),
+        (lambda fit: setattr(fit, "scores", ["held_out"]), "LdaFit must have"),
+        (lambda fit: setattr(fit, "family", "lad"), "family='lda'"),
+    ],
+)
+def test_a_fit_that_breaks_the_contract_is_refused(monkeypatch, spoil, message):
+    spoil(fit := models.fit_lda(CORPUS.counts, 3))
+    monkeypatch.setattr(find_family("lda"), "fit", lambda *_: fit)
+    with pytest.raises(StudyError, match=message):
+        fit_start(as_model({"family": "lda"}), models.Inputs(CORPUS.counts), 3)
 
 
 def test_groups_are_numbered_as_on_the_training_side():

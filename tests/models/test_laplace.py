@@ -7,7 +7,7 @@ from planted import plant
 from topicgrid.kernels.simd import aligned_zeros
 from topicgrid.models.checks import as_counts
 from topicgrid.models.stm.laplace import Model
-from topicgrid.models.stm.posterior import Block, pack_beta, pack_precision, to_theta
+from topicgrid.models.stm.posterior import FULL_SOLVE, Block, pack_beta, pack_precision, to_theta
 
 
 class Problem:
@@ -59,16 +59,18 @@ def test_value_gradient_and_usage(problem):
 
 
 def test_mode_and_hessian(problem):
-    posterior = problem.block.posterior(problem.model)
-    expected_bound = 0
-    for d, (eta, nu) in enumerate(zip(posterior.eta, posterior.nu)):
+    block, n = problem.block, len(problem.beta) - 1
+    bound, total = block.approximate(problem.model, FULL_SOLVE)
+    # The kernel keeps each document's ν in a lane of its own, as a negated lower triangle.
+    lower = np.tril(-block.scratch.minus_nu[:n, :n, :11].transpose(2, 0, 1).astype(float))
+    each, expected_bound = lower + np.tril(lower, -1).transpose(0, 2, 1), 0
+    for d, (eta, nu) in enumerate(zip(block.eta.astype(float), each)):
         gradient, hessian = problem.gradient(eta, d), problem.hessian(eta, d)
         assert gradient @ nu @ gradient < 1e-4
         np.testing.assert_allclose(np.linalg.inv(nu), hessian, atol=5e-4)
         expected_bound -= problem.f(eta, d) + 0.5 * np.linalg.slogdet(hessian)[1]
-    bound, nu = problem.block.approximate(problem.model, 0)
     assert bound == pytest.approx(expected_bound, rel=1e-6)
-    np.testing.assert_allclose(nu, posterior.nu.sum(axis=0), atol=1e-4)
+    np.testing.assert_allclose(total, each.sum(axis=0), atol=1e-4)
 
 
 def test_an_indefinite_hessian_gets_a_dominant_diagonal():

@@ -5,8 +5,8 @@ from scipy.special import digamma
 
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.checks import as_counts
-from topicgrid.models.lda.expected_counts import ExpectedCounts
-from topicgrid.models.lda.merging import merge_plan
+from topicgrid.models.expected_counts import ExpectedCounts
+from topicgrid.models.merging import merge_plan
 
 
 def plain_sweep(counts, documents, words, alpha, eta, cvb0):

@@ -125,16 +125,6 @@ def test_inference_without_covariates():
     assert fit.infer(truth.counts[:0]).shape == (0, 5)
 
 
-def test_streamed_posteriors_are_the_fits_own():
-    truth = plant(n_documents=5000, length=20, effect=1.0)
-    fit = fit_stm(truth.counts, 5, truth.design)
-    blocks = list(fit.posteriors(truth.counts, truth.design @ fit.gamma, fit.sigma, threads=2))
-    assert [block.rows for block in blocks] == [slice(0, 4096), slice(4096, 5000)]
-    eta, nu = (np.concatenate([getattr(b, name) for b in blocks]) for name in ("eta", "nu"))
-    np.testing.assert_allclose(to_theta(eta), fit.theta, atol=1e-4)
-    np.testing.assert_allclose(nu.mean(axis=0), fit.mean_nu, rtol=1e-4)
-
-
 @pytest.mark.parametrize("options", [{}, {"match_r": True}, {"seed": 1}])
 def test_unused_tokens_get_nothing_and_tell_nothing(options):
     counts = plant().counts
@@ -225,10 +215,6 @@ def test_inference_refuses_other_shapes():
         fit.infer(truth.counts[:, 1:])
     with pytest.raises(StudyError, match="the fit's 2 columns"):
         fit.infer(truth.counts, design=truth.design[:, :1])
-    with pytest.raises(StudyError, match="prior"):
-        next(fit.posteriors(truth.counts, covariance=np.eye(5)))
-    with pytest.raises(StudyError, match="prior"):
-        next(fit.posteriors(truth.counts, covariance=-np.eye(4)))
 
 
 def test_a_large_corpus_starts_from_a_sample_and_ends_as_high(monkeypatch):

@@ -104,3 +104,13 @@ def test_the_kernel_is_this_python_and_opens_no_port(tmp_path, monkeypatch):
     cell += "print(sys.prefix, info(unpack=True)['transport'])"
     render(tmp_path, f"{NOTEBOOK}\n# %%\n{cell}\n")
     assert f"{sys.prefix} ipc" in (tmp_path / "results/reports/book/index.html").read_text("utf-8")
+
+
+def test_a_studys_own_module_and_a_long_scratch_folder(tmp_path, monkeypatch):
+    (tmp_path / "helper.py").write_text("WORD = 'neighbour'")
+    (scratch := tmp_path / ("scratch" * 15)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    render(
+        tmp_path, NOTEBOOK.replace("import sys,", "import helper; print(helper.WORD)\nimport sys,")
+    )
+    assert "neighbour" in (tmp_path / "results/reports/book/index.html").read_text("utf-8")

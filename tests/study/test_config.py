@@ -25,6 +25,12 @@ def test_yaml_words_stay_words(tmp_path):
     assert study.vocabularies["2020"].keep_words == ["on", "yes"]
 
 
+def test_names_that_look_like_numbers_stay_as_typed(tmp_path):
+    study = load(tmp_path, "validation: {raters: [08, 007, 1e3, 2021-03-04, =], seed: 010}")
+    assert study.validation.raters == ["08", "007", "1e3", "2021-03-04", "="]
+    assert study.validation.seed == 10
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -44,7 +50,9 @@ def test_yaml_words_stay_words(tmp_path):
         ("effects: {c: {formula: ~ s(a, df=4)}}", "Put quotes around"),
         ("covariates: ~ open(x)", "covariates: cannot read"),
         ("corpus: {path: b.csv}", "line 2: the key .corpus. is given twice"),
-        ("documents:\n\tunit: text", "line 3"),
+        ("models: {a: &a {family: lda}, b: {<<: *a, k: 3, k: 4}}", "the key 'k' is given twice"),
+        pytest.param("a: [" + "1," * 2_000_000 + "]", "500,000 values", id="values"),
+        ("documents:\n\tunit: text", "line 3: indent with spaces"),
         pytest.param("cleaning: " + "[" * 100_000, "line 2: .* 30 levels deep", id="brackets"),
         pytest.param("a:" + "".join(f"\n{' ' * n}a:" for n in range(1, 900)), "30 lev", id="keys"),
         ("cleaning: &a {patterns: *a}", "line 2: .* alias"),

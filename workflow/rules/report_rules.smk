@@ -9,6 +9,10 @@ def add_report(*columns, **named_columns):
     """Takes the fields of `Report`."""
     row = Report(*columns, **named_columns)
     job, place = f"report_{row.name}", f"/{FIT}" * row.per_model
+    if isinstance(row.reads, str):
+        row = row._replace(reads=[row.reads])
+    if not row.per_model and any(re.search("{(vocabulary|model|k)}", str(p)) for p in row.reads):
+        sys.exit(f"The report {row.name} reads the files of one model. Give it per_model=True.")
     if row.is_wanted:
         WANTED_REPORTS.append(row)
 

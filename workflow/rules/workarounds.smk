@@ -16,9 +16,9 @@ async def check_incomplete_again(dag, postprocess=DAG.postprocess_after_update):
 
 # It does not quote the interpreter, so a .venv in "My study" could run no script.
 def quote_interpreter(script, command, execute=PythonScript._execute_cmd, **values):
-    return execute(script, command.replace("{py_exec}", "{py_exec:q}"), **values)
+    quoted = '"{py_exec}"' if os.name == "nt" else "{py_exec:q}"
+    return execute(script, command.replace("{py_exec}", quoted), **values)
 
 
 DAG.postprocess_after_update = check_incomplete_again
-if os.name == "posix":
-    PythonScript._execute_cmd = quote_interpreter
+PythonScript._execute_cmd = quote_interpreter

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from importlib.util import find_spec
 from itertools import islice
 
 
@@ -26,8 +25,10 @@ def suggest(name: object, known: Iterable[str]) -> str:
 
 
 def require_package(package: str, user: str) -> None:
-    """For a package that not every installation has. `user` opens the message."""
-    if not find_spec(package):
+    """For one that not every installation has, by its name in pip. `user` opens the message."""
+    from importlib.metadata import distributions  # Slow to import.
+
+    if not any(distributions(name=package)):
         raise StudyError(
             f"{user} needs the package {package}, which is not installed. Try `pip install "
             f"{package}`. If that fails, it has no build for this version of Python: use an "

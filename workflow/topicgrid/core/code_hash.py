@@ -17,7 +17,6 @@ _IMPORT = re.compile(
 _DATA = {"stop_lists.py": "stop_words/*.txt", "pages.py": "assets/*"}
 # The packages whose names differ from those that they are imported by.
 _PACKAGES = {
-    "dateutil": "python-dateutil",
     "docx": "python-docx",
     "markdown_it": "markdown-it-py",
     "pdfminer": "pdfminer.six",

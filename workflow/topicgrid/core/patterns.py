@@ -1,66 +1,40 @@
-"""Users' regular expressions, run where one that never ends can be stopped.
+"""Users' regular expressions, by the `regex` package, which can stop one that never ends."""
 
-Python cannot interrupt a match from within on every system, so they run in a second process.
-"""
-
-import pickle
-import re
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from subprocess import DEVNULL, PIPE, Popen
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
-from topicgrid.core import pattern_worker
+import regex
+
 from topicgrid.errors import StudyError
 
-T = TypeVar("T")
-_BATCH_CHARACTERS = 50_000
-# For a batch. A usual pattern takes a thousandth of this.
+# A usual pattern takes a thousandth of this.
 _SECONDS, _SECONDS_A_CHARACTER = 3, 2e-5
 
 
 def delete_matches(pattern: str, texts: Sequence[str], key: str) -> list[str]:
     """Form feeds stay, since they count the pages. `key` is the setting, for the message."""
-    return _apply(pattern_worker.without, re.compile(pattern, re.MULTILINE), texts, key)
+    delete = partial(regex.compile(pattern, regex.MULTILINE).sub, lambda m: "\f" * m[0].count("\f"))
+    return _apply(delete, pattern, texts, key)
 
 
 def have_matches(pattern: str, texts: Sequence[str], key: str) -> list[bool]:
     """For each text, whether the pattern occurs in it."""
-    return _apply(pattern_worker.occurs, re.compile(pattern), texts, key)
+    return list(map(bool, _apply(regex.compile(pattern).search, pattern, texts, key)))
 
 
-def _apply(
-    function: Callable[[re.Pattern[str], str], T],
-    pattern: re.Pattern[str],
-    texts: Sequence[str],
-    key: str,
-) -> list[T]:
-    results: list[T] = []
-    command = [sys.executable, "-I", pattern_worker.__file__]
-    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as worker:
-        assert worker.stdin and worker.stdout
-        for batch, size in _batches(texts):
-            start, seconds = time.monotonic(), _SECONDS + _SECONDS_A_CHARACTER * size
-            pickle.dump((function.__name__, pattern, batch, seconds), worker.stdin)
-            worker.stdin.flush()
-            try:
-                results += pickle.load(worker.stdout)
-            except EOFError:
-                if time.monotonic() - start < seconds:
-                    raise StudyError(f"{key}: matching ran out of memory, or was killed.") from None
-                raise StudyError(
-                    f"{key}: `{pattern.pattern}` was stopped after {seconds:.0f} seconds on "
-                    f"{size:,} characters. A repeat inside a repeat, such as (\\w+\\s?)+, can take "
-                    "years. Write one repeat with a limit, such as [\\w ]{1,40}."
-                ) from None
+def _apply(function: Callable[..., Any], pattern: str, texts: Sequence[str], key: str) -> list[Any]:
+    results, spare = [], float(_SECONDS)
+    for text in texts:
+        start, allowed = time.process_time(), spare + _SECONDS_A_CHARACTER * (len(text) + 1)
+        try:
+            results.append(function(text, timeout=allowed))
+        except TimeoutError:
+            raise StudyError(
+                f"{key}: `{pattern}` was stopped after {_SECONDS} seconds more than its texts "
+                "should take. A repeat inside a repeat, such as (\\w+\\s?)+, can take years. Write "
+                "one repeat with a limit, such as [\\w ]{1,40}."
+            ) from None
+        spare = min(max(allowed - (time.process_time() - start), 0), _SECONDS)
     return results
-
-
-def _batches(texts: Sequence[str]) -> Iterator[tuple[Sequence[str], int]]:
-    start = size = 0
-    for end, text in enumerate(texts, 1):
-        size += len(text) + 1
-        if size >= _BATCH_CHARACTERS or end == len(texts):
-            yield texts[start:end], size
-            start, size = end, 0

@@ -8,46 +8,54 @@ from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, YAMLError
 from ruamel.yaml.composer import MaxDepthExceededError
-from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError
 
 from topicgrid.errors import StudyError
 
 _MAX_BYTES, _MAX_DEPTH, _MAX_VALUES = 5_000_000, 30, 500_000
 _ADVICE = (
-    "Check the indentation, and put quotes around a value that holds a colon or starts with a "
-    "symbol."
+    "Check the indentation and the space after each key's colon, and put quotes around a value "
+    "that holds a colon or starts with a symbol."
 )
-
-
-class _DatesAsText(SafeConstructor):
-    """No setting is a date."""
 
 
 class _AllAsText(SafeConstructor):
     """`1.10`, `0100` and `TRUE` stay as they were typed."""
 
 
-_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_scalar)
-for _kind in ("timestamp", "int", "float", "bool"):
-    _AllAsText.add_constructor(f"tag:yaml.org,2002:{_kind}", SafeConstructor.construct_scalar)
+class _NamesAsText(SafeConstructor):
+    """So do dates, `007` and `1e3`, which may be names. A key that takes a number reads it."""
+
+    def number(self, node: Any) -> Any:
+        if re.fullmatch(r"0\d+|\d+[eE]\d+", node.value):
+            return node.value
+        return SafeConstructor.yaml_constructors[node.tag](self, node)
+
+
+for _kind in ("timestamp", "value", "int", "float", "bool"):
+    _AllAsText.add_constructor(_tag := f"tag:yaml.org,2002:{_kind}", _AllAsText.construct_scalar)
+    if _kind != "bool":
+        _read = _NamesAsText.number if _kind in ("int", "float") else _AllAsText.construct_scalar
+        _NamesAsText.add_constructor(_tag, _read)
 
 
 def _library(as_text: bool = False) -> YAML:
     yaml = YAML(typ="safe", pure=True)
-    yaml.Constructor, yaml.max_depth = _AllAsText if as_text else _DatesAsText, _MAX_DEPTH
+    yaml.Constructor, yaml.max_depth = _AllAsText if as_text else _NamesAsText, _MAX_DEPTH
     return yaml
 
 
 def read_yaml(path: str | Path, as_text: bool = False) -> dict[Any, Any]:
     """A file's keys and values. A mistake raises a StudyError with its line."""
     try:
-        if Path(path).stat().st_size > _MAX_BYTES:
-            raise StudyError(f"{path} is over the limit of {_MAX_BYTES:,} bytes.")
-        yaml = _library(as_text)
-        if (tree := yaml.compose(Path(path).read_bytes())) is None:
+        with open(path, "rb") as file:
+            source, yaml = file.read(_MAX_BYTES + 1), _library(as_text)
+        if len(source) > _MAX_BYTES or source.count(b",") + source.count(b"\n") > _MAX_VALUES:
+            raise StudyError(f"{path} is over {_MAX_BYTES:,} bytes or {_MAX_VALUES:,} values.")
+        if (tree := yaml.compose(source)) is None:
             return {}
-        _check_size(tree, path)
+        _check_shape(tree, path)
         content = yaml.constructor.construct_document(tree)
     except StudyError:
         raise
@@ -55,10 +63,13 @@ def read_yaml(path: str | Path, as_text: bool = False) -> dict[Any, Any]:
         raise StudyError(f"{path}: {error.strerror}.") from None
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise StudyError(f"{path}, line {line}: {_cause(error)}") from None
+        is_deep = isinstance(error, MaxDepthExceededError)
+        cause = f"this is more than {_MAX_DEPTH} levels deep" if is_deep else error.problem
+        cause = "indent with spaces, not with a tab" if "'\\t'" in cause else cause
+        raise StudyError(f"{path}, line {line}: {cause}. {_ADVICE}") from None
     except YAMLError:
         raise StudyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, AssertionError) as error:
         raise StudyError(
             f"{path}: a value cannot be read ({error}). Put quotes around it."
         ) from None
@@ -67,20 +78,18 @@ def read_yaml(path: str | Path, as_text: bool = False) -> dict[Any, Any]:
     return content or {}
 
 
-def _cause(error: MarkedYAMLError) -> str:
-    if isinstance(error, DuplicateKeyError):
-        key = error.problem.removeprefix("found duplicate key ").partition(" with value")[0]
-        return f"the key {key} is given twice. Put all its entries under one."
-    if isinstance(error, MaxDepthExceededError):
-        return f"this is more than {_MAX_DEPTH} levels deep. Check the brackets."
-    return f"{error.problem}. {_ADVICE}"
-
-
-def _check_size(tree: Any, path: str | Path) -> None:
+def _check_shape(tree: Any, path: str | Path) -> None:
     """An alias counts as all that it repeats, so a few lines can stand for billions of values."""
     waiting, seen = [(tree, 1)], 0
     while waiting:
         node, depth = waiting.pop()
+        keys: dict[str, Any] = {}
+        for key, _ in node.value if isinstance(node, MappingNode) else ():
+            if isinstance(key.value, str) and keys.setdefault(key.value, key) is not key:
+                raise StudyError(
+                    f"{path}, line {key.start_mark.line + 1}: the key {key.value!r} is given "
+                    "twice. Put all its entries under one."
+                )
         inner = node.value if isinstance(node.value, list) else []
         inner = [x for pair in inner for x in pair] if isinstance(node, MappingNode) else inner
         waiting += [(child, depth + 1) for child in inner]

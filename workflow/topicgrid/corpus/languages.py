@@ -49,6 +49,15 @@ def _detector() -> LanguageIdentifier:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True, min_confidence=_SURE)
 
 
+def _likeliest(text: str, rivals: set[str]) -> str:
+    """One of them, if it is twice as likely as any other."""
+    ranked = ((_CODES.get(code, code), p) for code, p in _detector().rank(text))
+    (best, first), (_, second), *_ = [pair for pair in ranked if pair[0] in rivals] + [
+        (UNKNOWN, 0)
+    ] * 2
+    return best if first > 2 * second else UNKNOWN
+
+
 def stop_word_shares(texts: pa.Array) -> pd.DataFrame:
     """The share of each text's words in each language's list, and `n_words`."""
     words = tokenize(texts)
@@ -75,6 +84,12 @@ def assign_languages(
         found[unsure] = detect_language(texts.filter(unsure), "stopwords")
     told = pd.Series(found if evidence is None else found[evidence])
     main = default or next(iter(told[told != UNKNOWN].mode()), "en")
+
+    # What is unclear among all languages is often clear among the few that the corpus has.
+    common = told[told != UNKNOWN].value_counts(normalize=True).loc[lambda share: share >= 0.02]
+    if method == "detector" and len(rivals := {main, *common.index}) > 1:
+        for place in np.flatnonzero(found == UNKNOWN):
+            found[place] = _likeliest(texts[place].as_py()[:_SAMPLE_CHARACTERS], rivals)
 
     # A short text that is wrongly taken for foreign would keep its "the" and "of".
     foreign = np.flatnonzero(found != main)

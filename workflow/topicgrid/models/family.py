@@ -67,7 +67,7 @@ class Family(Settings):
         ge=0,
     )
 
-    packages: ClassVar[tuple[str, ...]] = ()  # that fitting needs, and that may not be installed
+    packages: ClassVar[tuple[str, ...]] = ()  # that fitting needs, by their names in pip
     cost: ClassVar[float] = 1  # a fit's time, in STM fits
     is_logistic_normal: ClassVar[bool] = False  # so that its fit has a `posterior_covariance`
     references: ClassVar[Mapping[str, str]] = {}  # by the words in `describe` that cite them
@@ -108,14 +108,19 @@ class Family(Settings):
 
     @model_validator(mode="after")
     def _is_installed(self) -> Self:
+        if isinstance(self.packages, str) or not isinstance(self.references, Mapping):
+            raise StudyError(
+                "its class must give `packages` as a list, and `references` as a dict."
+            )
         for package in self.packages:
             require_package(package, f"The family {self.family}")
         return self
 
 
 def family_names() -> list[str]:
-    """Those that have a folder. A family in a single file works too, but is not listed."""
-    return [found.name for found in iter_modules([str(Path(__file__).parent)]) if found.ispkg]
+    """All that there are. This imports every module of the package, which is slow."""
+    names = (found.name for found in iter_modules([str(Path(__file__).parent)]))
+    return [name for name in names if hasattr(import_module(f"{__package__}.{name}"), "FAMILY")]
 
 
 def find_family(name: object) -> type[Family]:

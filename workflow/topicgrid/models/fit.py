@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from topicgrid.errors import StudyError
 from topicgrid.models.inputs import Inputs
 
 
@@ -39,6 +40,25 @@ class Fit(ABC):
             f"{type(self).__name__}(k={len(self.beta)}, objective={self.objective:.1f}, "
             f"iterations={self.iterations}, converged={self.converged})"
         )
+
+    def check(self, family: str, n_documents: int, n_tokens: int, k: int) -> None:
+        """Refuse what would break the contract, and make every later number wrong."""
+        for name, shape in (("beta", (k, n_tokens)), ("theta", (n_documents, k))):
+            rows = np.asarray(getattr(self, name))
+            if rows.shape != shape or rows.min() < 0 or not np.allclose(rows.sum(axis=1), 1, 1e-3):
+                raise StudyError(
+                    f"the family gave a `{name}` of shape {rows.shape}. It needs the shape "
+                    f"{shape}, no missing or negative values, and rows that sum to 1."
+                )
+        if (
+            self.family != family
+            or self.shares_from not in ("words", "theta")
+            or not set(self.scores) <= set(Fit.scores)
+        ):
+            raise StudyError(
+                f"{type(self).__name__} must have family={family!r}, `scores` from {Fit.scores}, "
+                "and `shares_from` as 'words' or 'theta'."
+            )
 
     def smoothed(self) -> "Fit":
         """The model that predicts held-out words: itself, unless the family overfits by design."""

@@ -29,7 +29,9 @@ def fit_start(
     progress: Progress | None = None,
 ) -> Fit:
     """The start of this number, with its seed."""
-    return model.fit(inputs, k, Start(start, model.seed + start - 1, threads, progress))
+    fit = model.fit(inputs, k, Start(start, model.seed + start - 1, threads, progress))
+    fit.check(model.family, inputs.counts.shape[0], inputs.counts.shape[1], k)
+    return fit
 
 
 def fit_starts(

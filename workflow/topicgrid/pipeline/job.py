@@ -57,6 +57,8 @@ def start_job(snakemake: Any, subject: str = "") -> AbstractContextManager[Works
     for handler in (console, logging.FileHandler(snakemake.log[0], "a", "utf-8")):
         handler.setFormatter(logging.Formatter(f"{subject}: %(message)s" if subject else None))
         log.addHandler(handler)
+        logging.getLogger("py.warnings").addHandler(handler)
+    logging.captureWarnings(True)
 
     def fail(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, StudyError | OSError):

@@ -108,6 +108,8 @@ def table(
     most: int = MAX_ROWS,
 ) -> Markup:
     """A table that sorts and searches. `headers` picks and names the columns."""
+    if headers is None and all(name and name not in rows for name in rows.index.names):
+        rows = rows.reset_index()  # The groups of a `groupby`.
     headers = headers or {column: column.replace("_", " ").capitalize() for column in rows}
     formats = formats or {}
     if rows.empty:

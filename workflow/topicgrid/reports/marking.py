@@ -27,7 +27,7 @@ def word_pattern(tokens: Iterable[str], are_stems: bool = False) -> re.Pattern[s
     return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
 
 
-def mark_words(text: str, pattern: re.Pattern[str], length: int = 900) -> Markup:
+def highlight_words(text: str, pattern: re.Pattern[str], length: int = 900) -> Markup:
     """The stretch of about `length` characters with the most matches, each marked."""
     text = text[: 50 * length]
     if len(text) > length:

@@ -185,5 +185,6 @@ def _evidence(findings: Findings) -> Iterator[str]:
             "recurred or split in at least three quarters of the fits with at least two thirds as "
             "many topics, not counting mergers in smaller models."
         )
-    packages = ", ".join(f"{name} {version(name)}" for name in ("snakemake", "numpy", "numba"))
+    used = "snakemake", "numpy", "numba", *find_family(findings.fit["family"]).packages
+    packages = ", ".join(f"{name} {version(name)}" for name in used)
     yield f"We used topicgrid {__version__} (Python {python_version()}, {packages})."

@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import papermill
@@ -22,7 +22,6 @@ _OPTIONS = [
 _SPECIFICATION = {
     "argv": [
         sys.executable,
-        "-P",
         "-m",
         "ipykernel_launcher",
         "-f",
@@ -37,7 +36,9 @@ _SPECIFICATION = {
 def run_notebook(notebook: Any, parameters: dict[str, Any]) -> Any:
     """The notebook with its outputs."""
     notebook.metadata["kernelspec"] = {"name": _KERNEL, "language": "python", "display_name": ""}
-    with TemporaryDirectory() as scratch:
+    # A socket's path may have about 100 characters, which a cluster's scratch folder can exceed.
+    is_long = os.name == "posix" and len(gettempdir().encode()) > 60
+    with TemporaryDirectory(dir="/tmp" if is_long else None) as scratch:
         (folder := Path(scratch, "kernels", _KERNEL)).mkdir(parents=True)
         write_json(_SPECIFICATION, folder / "kernel.json")
         # IPython would write to the home folder, which on a cluster can be read-only.

@@ -53,6 +53,7 @@ def headline(findings: Findings) -> list[str]:
     largest = topics["prevalence"].nlargest(3).items()
     verdicts = topics["verdict"].value_counts()
     tested = findings.topics["tested"].max()
+    shown = " shown" * (len(topics) < len(findings.topics))
     meanings = {
         "robust": "A robust topic comes back in at least three quarters of the comparable fits, "
         f"of which this study has {tested}.",
@@ -60,10 +61,10 @@ def headline(findings: Findings) -> list[str]:
         "like noise": "One like noise holds together no better than topics of shuffled words.",
     }
     lines = [
-        "The largest topics are "
+        f"The largest topics{shown} are "
         + "; ".join(f"“{labels[t]}” ({share:.0%})" for t, share in largest)
         + ".",
-        f"Of {len(topics)} topics{' shown' * (len(topics) < len(findings.topics))}, "
+        f"Of {len(topics)} topics{shown}, "
         + ", ".join(f"{n} {'is' if n == 1 else 'are'} {verdict}" for verdict, n in verdicts.items())
         + ". "
         + " ".join(meanings[verdict] for verdict in meanings if verdict in verdicts),

@@ -25,7 +25,7 @@ from topicgrid.reports.blocks import (
     table,
 )
 from topicgrid.reports.figures import Figures
-from topicgrid.reports.marking import mark_words, word_pattern
+from topicgrid.reports.marking import highlight_words, word_pattern
 from topicgrid.reports.pages import write_page
 from topicgrid.study.findings import Findings
 from topicgrid.topics.specifications import CONTRAST
@@ -136,7 +136,9 @@ def _documents(findings: Findings, topic: int) -> Iterator[Markup]:
         for row in rows.itertuples():
             group = f"{row.group} · " if row.selection == "group" else ""
             source = f"{group}{row.document_id} · {row.theta:.0%} this topic"
-            yield quotation(mark_words(findings.texts[row.document_id], pattern, length), source)
+            yield quotation(
+                highlight_words(findings.texts[row.document_id], pattern, length), source
+            )
 
     yield heading("Documents")
     yield paragraph("Those with the largest share of this topic. Its leading words are marked.")
@@ -175,10 +177,11 @@ def _effects(
 
 
 def contrast_table(contrasts: pd.DataFrame) -> Markup:
-    """Rows of `Findings.contrasts`, in percentage points. A `name` column comes first."""
+    """Rows of `Findings.contrasts`, in percentage points. A `name` or `theme` comes first."""
     points = contrasts.assign(**{c: 100 * contrasts[c] for c in ("estimate", "low", "high")})
     headers = {
         "name": "Topic",
+        "theme": "Theme",
         "covariate": "Covariate",
         "level": "Level",
         "reference": "Against",

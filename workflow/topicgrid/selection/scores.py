@@ -13,7 +13,7 @@ from topicgrid.selection.residuals import dispersion
 from topicgrid.selection.settings import SelectionSettings
 from topicgrid.selection.similarity import topic_directions, topic_flows
 from topicgrid.selection.stability import agreement
-from topicgrid.selection.word_scores import Cooccurrence, exclusivity, top_indices
+from topicgrid.selection.word_scores import SharedDocuments, exclusivity, top_indices
 
 TOPIC_SCORES = ["coherence", "exclusivity", "npmi", "agreement"]
 
@@ -49,8 +49,8 @@ def score_models(
     predict the same documents, so how hard each document is cancels out.
     """
     settings = settings or SelectionSettings()
-    fitted = Cooccurrence(counts)
-    before_filters = fitted if unfiltered is None else Cooccurrence(unfiltered)
+    fitted = SharedDocuments(counts)
+    before_filters = fitted if unfiltered is None else SharedDocuments(unfiltered)
     rows: list[dict[str, Any]] = []
     topic_tables, flows, totals = [], [], {}
     background, words = np.asarray(counts.sum(axis=0)).ravel(), np.asarray(tokens, object)

@@ -17,7 +17,7 @@ def top_indices(values: np.ndarray, n: int) -> np.ndarray:
     return top
 
 
-class Cooccurrence:
+class SharedDocuments:
     """Counts the documents that hold two tokens. A token's documents are kept as bits, so one
     object serves all the models of a vocabulary."""
 
@@ -61,12 +61,12 @@ class Cooccurrence:
 
 def coherence(beta: np.ndarray, counts: Any, n_words: int = 10) -> np.ndarray:
     """(K,) UMass coherence in the (D, V) counts."""
-    return Cooccurrence(counts).coherence(beta, n_words)
+    return SharedDocuments(counts).coherence(beta, n_words)
 
 
 def npmi(beta: np.ndarray, counts: Any, n_words: int = 10) -> np.ndarray:
     """(K,) NPMI coherence in the (D, V) counts."""
-    return Cooccurrence(counts).npmi(beta, n_words)
+    return SharedDocuments(counts).npmi(beta, n_words)
 
 
 def topic_shares(beta: np.ndarray) -> np.ndarray:

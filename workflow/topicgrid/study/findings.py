@@ -45,7 +45,9 @@ class Findings:
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:
         """By effect: its `formula`, the columns that it varies, and a `note` on its method."""
-        return read_json(self.results.corpus["effects"])
+        note = "note_on_theta" if self.fit["extra"]["shares_from"] == "theta" else "note"
+        questions = read_json(self.results.corpus["effects"])
+        return {name: question | {"note": question[note]} for name, question in questions.items()}
 
     def curves(self, effect: str, table: pd.DataFrame) -> pd.DataFrame:
         """One effect's rows of a table of curves. Numbers that are categories become text."""

@@ -76,6 +76,7 @@ class ModelFiles:
                 n: read_json(sources.at(covariates=n).grid["state"]) for n in model.needs().formulas
             },
             "has_heldout": has_heldout,
+            "shares_from": starts.best.shares_from,
         }
         save_fit(starts.best, self.results.model, tokens, ids, extra)
         shutil.copyfile(sources.vocabulary["vocabulary"], self.results.model["vocabulary"])

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
+from topicgrid.errors import StudyError, suggest
+
 FIT = "{vocabulary}/{model}/k{k}"
 # From a mapping with `vocabulary`, `model` and `k`: a fit's name in paths and label files.
 model_key = FIT.format_map
@@ -29,6 +31,8 @@ class Folder:
     __fspath__ = __str__
 
     def __getitem__(self, name: str) -> str:
+        if name not in self._names:
+            raise StudyError(f"{self} has no file {name!r}. {suggest(name, self._names)}")
         return f"{self._path}/{self._names[name].format_map(self._wildcards)}"
 
     def files(self, names: str = "") -> dict[str, str]:

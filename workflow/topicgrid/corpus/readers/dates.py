@@ -1,49 +1,40 @@
-"""Which columns are dates, and in which order. pandas and dateutil read them; zones become UTC."""
+"""Which columns are dates, and in which order. Times with a zone become UTC.
+
+pandas reads them by exact formats. A lenient parser makes the year 2030 of January 29-30, 2019.
+"""
 
 import re
-import warnings
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Iterable
 
 import pandas as pd
-from dateutil import parser
-from pandas.tseries.api import guess_datetime_format
 
 from topicgrid.corpus.readers.cells import place
 from topicgrid.errors import StudyError
 
-# dateutil would also make dates of 10-12, 1.2.10 and 3-5 March 2021.
-_YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:$|[T, ])"
-_YEAR_LAST = r"(?:\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d)(?:$|[T, ])"
-_IN_WORDS = rf"(?i:\D*\d*\D*(?:{'|'.join(names[0] for names in parser.parserinfo.MONTHS)}))"
-_THREE_NUMBERS = r"^(\d+)[-/.] ?(\d+)[-/.] ?(\d+)"
-_TO_YEAR_FIRST = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2", "ymd": r"\1-\2-\3"}
-
-
-class _ShortYears(parser.parserinfo):
-    def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """The POSIX rule. dateutil's own depends on today's date."""
-        return year if century_specified or year > 99 else year + (1900 if year > 68 else 2000)
-
-
-_PARSER = parser.parser(_ShortYears())
+_LONGEST = 60  # characters
+_ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?[-+]\d\d(?::?\d\d)?\b)?"
+_CLOCK = rf"t?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?{_ZONE}"
+_TIMES = [f"{h}:%M{s}{p}%z" for h, p in (("%I", "%p"), ("%H", "")) for s in (":%S", "", ":%S.%f")]
+_NOISE = r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|of)\b"
+_PLAIN_DAYS = ["%Y-%m-%d", "%d-%B-%Y", "%d-%B-%y", "%B-%d-%Y", "%B-%Y"]
+_PLAIN_DAYS += [layout.replace("%B", "%b") for layout in _PLAIN_DAYS[1:]]
+_ORDERED_DAYS = {
+    "dmy": ["%d-%m-%Y", "%d-%m-%y"],
+    "mdy": ["%m-%d-%Y", "%m-%d-%y"],
+    "ymd": ["%y-%m-%d"],
+}
 
 
 def as_dates(values: pd.Series, order: str | None) -> pd.Series | None:
     """The dates, or None if some value does not look like one."""
-    if not (_look_like_dates(values.iloc[:1]) and _look_like_dates(values)):
+    if not _look_like_dates(values.iloc[:1]) or not _look_like_dates(values):
         return None
-    written = values.reset_index(drop=True)
-    if (is_numeric := values.str.match(_YEAR_LAST).to_numpy()).any():
-        turned = _TO_YEAR_FIRST[_find_order(values[is_numeric], order)]
-        written = written.mask(is_numeric, written.str.replace(_THREE_NUMBERS, turned, regex=True))
-        for short, century in (("69|[7-9].", "19"), ("..", "20")):
-            full = written.str.replace(f"^({short})-", rf"{century}\1-", regex=True)
-            written = written.mask(is_numeric, full)
-    dates = _parse(written)
-    # dateutil would swap a thirteenth month with its day.
-    wrong = dates.isna().to_numpy() | written.str.match(r"\d{4}[-/.](?:1[3-9]|[2-9]\d)").to_numpy()
-    if wrong.any():
+    days, clocks = _split(values)
+    if (is_unclear := days.str.fullmatch(r"\d\d?-\d+-\d+").to_numpy()).any():
+        order = _find_order(values[is_unclear], order)
+    times = _parse(clocks, _TIMES) - pd.Timestamp(1900, 1, 1)
+    dates = _parse(days, _PLAIN_DAYS + _ORDERED_DAYS[order or "dmy"]) + times
+    if (wrong := dates.isna().to_numpy()).any():
         raise StudyError(
             f"{place(values.index[wrong][0])}: in the column {values.name!r}, "
             f"{values[wrong].iloc[0]!r} is not a date. Correct it or leave it blank."
@@ -61,36 +52,48 @@ def from_excel_days(numbers: pd.Series) -> pd.Series:
 
 def _look_like_dates(values: pd.Series) -> bool:
     """With every digit a 1, so that 31 February looks like a date, and is reported."""
-    if not values.str.match(f"{_YEAR_FIRST}|{_YEAR_LAST}|{_IN_WORDS}").all():
+    if values.str.len().max() > _LONGEST:
         return False
-    return all(map(_date, values.str.replace(r"\d", "1", regex=True).unique()))
+    shapes = values.str.replace(r"\d", "1", regex=True).drop_duplicates()
+    is_version = shapes.str.fullmatch(r"1\.1+\.11|1+\.1\.11").any()
+    days = _parse(_split(shapes)[0], _PLAIN_DAYS + _ORDERED_DAYS["dmy"])
+    return not is_version and bool(days.notna().all())
 
 
-def _date(value: str) -> datetime | None:
-    """None without a year, or in a zone that has only a name."""
-    with suppress(ValueError, OverflowError, Warning), warnings.catch_warnings(action="error"):
-        date = _PARSER.parse(value, default=datetime.min)
-        return date if date.year > datetime.min.year else None
-    return None
+def _split(values: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Each day with hyphens between its parts, and each time with its zone's offset."""
+
+    def respell(strings: pd.Series, *changes: tuple[str, str]) -> pd.Series:
+        for pattern, replacement in changes:
+            strings = strings.str.replace(pattern, replacement, regex=True)
+        return strings
+
+    lower, parts = values.str.lower(), f"^(.*?)(?:({_CLOCK})(.*))?$"
+    days = respell(lower, (parts, r"\1 \3"), (_NOISE, " "), (r"^[., ]+|[, ]+$", ""))
+    in_words = respell(
+        days, (r"(\d)(?:st|nd|rd|th)\b", r"\1"), (r"sept\b", "sep"), ("[-/., ]+", "-")
+    )
+    days = in_words.where(days.str.contains("[a-z]"), respell(days, ("[-/.] ?", "-")))
+    clocks = respell(lower, (parts, r"\2"), ("utc|gmt|[tz ]", ""), (",", "."), ("^$", "0:00"))
+    zones = (r"^([^-+]*)$", r"\1+00"), (r"([-+]\d\d)$", r"\1:00")
+    return days, respell(clocks, (r"^(00?|1[3-9]|2\d)(:.*)[ap]m", r"\1\2"), *zones)
 
 
-def _parse(written: pd.Series) -> pd.Series:
-    """pandas' exact formats first: dateutil takes a hundred times as long."""
-    dates = pd.Series(pd.NaT, written.index, "datetime64[us]")
-    with warnings.catch_warnings(action="ignore"):
-        for layout in ("ISO8601", guess_datetime_format(written.iloc[0]) or "ISO8601", None):
-            rest = written[dates.isna()]
-            given = rest if layout else rest.map(_date)
-            found = pd.to_datetime(given, format=layout, errors="coerce", utc=True)
-            dates[rest.index] = found.dt.tz_localize(None).dt.as_unit("us")
-    return dates
+def _parse(written: pd.Series, layouts: Iterable[str]) -> pd.Series:
+    codes, distinct = pd.factorize(written)
+    dates = pd.Series(pd.NaT, range(len(distinct)), "datetime64[us]")
+    for layout in layouts:
+        if (is_open := dates.isna()).any():
+            found = pd.to_datetime(distinct[is_open], format=layout, errors="coerce", utc=True)
+            dates[is_open] = found.tz_localize(None).as_unit("us")
+    return dates.take(codes).reset_index(drop=True)
 
 
 def _find_order(values: pd.Series, order: str | None) -> str:
     if order == "ymd" and not values.str.match(r"\d+\D+\d+\D+\d{4}").any():
         return order
     first, second = (
-        values.str.replace(_THREE_NUMBERS + ".*", group, regex=True).astype(int)
+        values.str.replace(r"^\D*(\d+)\D+(\d+).*", group, regex=True).astype(int)
         for group in (r"\1", r"\2")
     )
     day_first, month_first = values[first > 12], values[second > 12]

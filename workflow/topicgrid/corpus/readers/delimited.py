@@ -5,12 +5,11 @@ The parsers of Arrow and pandas let an unclosed quote swallow rows, and count re
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +27,7 @@ from topicgrid.corpus.readers.cells import (
 from topicgrid.corpus.readers.limits import TEXT_BYTES
 from topicgrid.errors import StudyError
 
-_NO_DELIMITER = "\udfff"  # Never occurs in UTF-8.
+_NO_DELIMITER = "\udcff"  # Stands for a byte that UTF-8 never has.
 _BATCH = 20_000  # rows, which are Python's strings until they become Arrow's
 
 
@@ -115,35 +114,27 @@ def _cut(content: bytes, delimiter: str) -> tuple[pa.Array, np.ndarray, np.ndarr
 
 def _rows(content: bytes, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     stream, line = BytesIO(content), 1
-    reader = _reader(map(bytes.decode, stream), delimiter)
+    lines = map(bytes.decode, stream)
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     while (start := stream.tell()) < len(content):
         try:
             row = next(reader)
         except csv.Error:
-            stream.seek(start)
-            row = _typed_row(map(bytes.decode, stream), delimiter, line)
+            row, end = _typed_row(content, start, delimiter, line)
+            stream.seek(end)
         yield line, row or [""]
         line += content.count(b"\n", start, stream.tell())
 
 
-def _typed_row(lines: Iterator[str], delimiter: str, line: int) -> list[str]:
-    """One that no program wrote: it has spaces after a quote, or a cell such as: "No" he said."""
-    first = next(lines)
-    tidied = (re.sub(f'" +(?=[{delimiter}]|$)', '"', text) for text in chain([first], lines))
-    reader = _reader(tidied, delimiter)
-    with suppress(csv.Error):
-        return next(reader)
-    if reader.line_num > 1:
-        raise _OpenQuote(line)
-    cells = first.removesuffix("\n").split(delimiter)
-    for number, cell in enumerate(cells):
-        try:
-            cells[number] = "".join(next(_reader([cell.strip(" ")], delimiter)))
-        except csv.Error:
-            if cell.count('"') < 2:
-                raise _OpenQuote(line) from None
-    return cells
-
-
-def _reader(lines: Iterable[str], delimiter: str) -> Any:
-    return csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+def _typed_row(content: bytes, start: int, delimiter: str, line: int) -> tuple[list[str], int]:
+    """A row with spaces after a quote, or a cell such as: "No" he said. Also gives its end."""
+    mark, cells = delimiter.encode(errors="surrogateescape"), []
+    pattern = rb' *+(?:"((?:[^"]++|"")*+)" *|([^%b\n]*))([%b\n]|\Z)' % (mark, mark)
+    for found in re.compile(pattern).finditer(content, start):
+        quoted, bare, end = found.groups()
+        if bare and bare.startswith(b'"') and bare.count(b'"') % 2:
+            raise _OpenQuote(line)
+        cells.append((bare if quoted is None else quoted.replace(b'""', b'"')).decode())
+        if end != mark:
+            break
+    return cells, found.end()

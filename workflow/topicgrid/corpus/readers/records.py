@@ -23,7 +23,7 @@ _DECODER = json.JSONDecoder(strict=False)  # People type line breaks inside stri
 _SPACE = re.compile(r"\s*")
 
 
-def spell(value: Any) -> str:
+def as_typed(value: Any) -> str:
     """A value as a person would type it."""
     if isinstance(value, str):
         return value.replace("\r\n", "\n").replace("\r", "\n")
@@ -154,9 +154,11 @@ def _flatten_table(table: pa.Table) -> pa.Table:
 
 def _spell_all(values: list[Any], name: str, wanted: str | None) -> pa.LargeStringArray:
     if names_column([name], wanted):  # A text may come as a list of paragraphs.
-        values = ["\n\n".join(map(spell, v)) if isinstance(v, list) else v for v in values]
+        values = ["\n\n".join(map(as_typed, v)) if isinstance(v, list) else v for v in values]
     # Posts that were cut to a length can end in half an emoji, which UTF-8 cannot hold.
-    return pa.array([spell(value).encode(errors="replace") for value in values], pa.large_string())
+    return pa.array(
+        [as_typed(value).encode(errors="replace") for value in values], pa.large_string()
+    )
 
 
 def _spell_table(table: pa.Table, wanted: str | None) -> dict[str, pa.ChunkedArray]:

@@ -8,7 +8,6 @@ import pandas as pd
 from topicgrid.corpus.decoding import decode_file
 from topicgrid.corpus.readers.delimited import read_delimited
 from topicgrid.corpus.readers.limits import FILE_BYTES, check_file
-from topicgrid.corpus.readers.values import type_columns
 from topicgrid.errors import StudyError
 
 DELIMITED = (".csv", ".tsv", ".tab")
@@ -24,21 +23,6 @@ class CellTable(NamedTuple):
     table: pd.DataFrame
     delimiter: str | None = None
     encoding: str | None = None
-
-
-def read_table(
-    path: str | Path,
-    column: str | None = None,
-    *,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    date_order: str | None = None,
-    decimal: str | None = None,
-) -> pd.DataFrame:
-    """A table with typed columns. `column` helps to find the header and sheet, and stays text."""
-    table, delimiter, _ = read_cells(path, column, encoding=encoding, sheet=sheet)
-    as_typed = [name for name in table if column and name.casefold() == column.casefold()]
-    return type_columns(table, as_typed, delimiter, decimal, date_order).reset_index(drop=True)
 
 
 def read_cells(

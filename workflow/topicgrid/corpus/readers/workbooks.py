@@ -19,7 +19,7 @@ from topicgrid.corpus.readers.limits import (
     check_unpacked,
     opening,
 )
-from topicgrid.corpus.readers.records import spell
+from topicgrid.corpus.readers.records import as_typed
 from topicgrid.errors import StudyError, suggest
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -37,7 +37,7 @@ def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataF
         with CalamineWorkbook.from_path(path) as book:
             for name in _sheets(book, path, sheet):
                 rows = _rows(book, name, can_merge=path.suffix.lower() != ".ods")
-                head = [[spell(cell) for cell in row] for row in rows[:HEAD_ROWS]]
+                head = [[as_typed(cell) for cell in row] for row in rows[:HEAD_ROWS]]
                 top = find_header(head, wanted)
                 if rows and (wanted is None or names_column(head[top], wanted)):
                     return _cells(path, name, rows, top)
@@ -71,7 +71,7 @@ def _cells(path: Path, sheet: str, rows: list[list], top: int) -> pd.DataFrame:
     # A merged cell is stored once, and laid out for each of its rows.
     size = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
     check_size(path, size, FILE_BYTES, "characters unpacked")
-    columns = [pa.array(map(spell, column), pa.large_string()) for column in zip(*rows[top:])]
+    columns = [pa.array(map(as_typed, column), pa.large_string()) for column in zip(*rows[top:])]
     return under_header(columns, f"{path}, sheet {sheet!r}, row", np.arange(top, len(rows)) + 1)
 
 

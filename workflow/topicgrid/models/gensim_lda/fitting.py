@@ -12,9 +12,9 @@ from topicgrid.errors import require_package
 from topicgrid.kernels.simd import aligned_zeros, padded
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.checks import as_counts, as_training_counts, token_totals
+from topicgrid.models.expected_counts import cut_rows, document_lengths, pack_topics
 from topicgrid.models.fit import Fit
-from topicgrid.models.lda.expected_counts import cut_rows, document_lengths, pack_topics
-from topicgrid.models.lda.responsibilities import CountRows, Scratch, settle_variational
+from topicgrid.models.responsibilities import CountRows, Scratch, settle_variational
 from topicgrid.models.stopping import Progress, check_stopping, iterate, range_under
 
 CHUNK = 2000  # documents to an update, as in gensim

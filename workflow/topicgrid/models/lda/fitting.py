@@ -10,9 +10,9 @@ import numpy as np
 
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.checks import as_counts, as_training_counts
+from topicgrid.models.cvb0 import Cvb0
+from topicgrid.models.expected_counts import fold_in
 from topicgrid.models.fit import Fit
-from topicgrid.models.lda.cvb0 import Cvb0
-from topicgrid.models.lda.expected_counts import fold_in
 from topicgrid.models.stopping import Progress, check_stopping, iterate, range_under
 
 THETA_TOLERANCE = 1e-3

@@ -4,25 +4,23 @@
 Without covariates it is the correlated topic model.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from topicgrid.errors import StudyError
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.checks import as_counts, as_training_counts, token_totals
 from topicgrid.models.fit import Fit
 from topicgrid.models.inputs import Inputs
-from topicgrid.models.lda.merging import with_spares
+from topicgrid.models.merging import with_spares
 from topicgrid.models.stm.em import SMALL_CORPUS, AcceleratedEm, Em
 from topicgrid.models.stm.laplace import Model
 from topicgrid.models.stm.posterior import (
     FULL_SOLVE,
     Block,
-    Posterior,
     pack_beta,
     pack_precision,
     runs,
@@ -85,42 +83,6 @@ class StmFit(Fit, family="stm"):
 
     def posterior_covariance(self) -> np.ndarray:
         return self.mean_nu
-
-    def posteriors(
-        self, counts: Any, mean: Any = None, covariance: Any = None, threads: int = 1
-    ) -> Iterator[Posterior]:
-        """Each document's N(η, ν), in order, in blocks whose ν take some 30 MB at most.
-
-        The prior is N(mean, covariance), by default the one without covariates. `mean` is (K − 1,)
-        or (D, K − 1).
-        """
-        counts = as_counts(counts, self.beta.shape[1])
-        n, k = counts.shape[0], len(self.beta)
-        mean = self.prior_mean if mean is None else np.asarray(mean)
-        covariance = self.prior_covariance if covariance is None else np.asarray(covariance)
-        if (
-            mean.shape not in ((k - 1,), (n, k - 1))
-            or covariance.shape != (k - 1, k - 1)
-            or not np.linalg.eigvalsh(covariance)[0] > 0
-        ):
-            raise StudyError(
-                f"The prior needs a mean and a positive definite covariance in {k - 1} dimensions. "
-                f"Their shapes are {mean.shape} and {covariance.shape}."
-            )
-        means = np.broadcast_to(mean, (n, k - 1))
-        with block_map(threads):
-            model = Model(pack_beta(self.beta), pack_precision(covariance))
-
-        def solve(rows: slice) -> Posterior:
-            block = Block(counts, rows, k)
-            block.restart(means[rows])
-            return block.posterior(model)
-
-        blocks = list(runs(n, min(max(4_000_000 // k**2, 16), 4096)))
-        for group in runs(len(blocks), threads):
-            with block_map(threads) as each:
-                solved = each(solve, blocks[group])
-            yield from solved
 
 
 def fit_stm(

@@ -60,7 +60,7 @@ class Model(NamedTuple):
     plain_steps: int = 0  # how many steps start out as R's do, without a preconditioner
 
 
-class Scratch(NamedTuple):
+class LaplaceScratch(NamedTuple):
     """One batch's working memory. Arrays are (K padded, lanes) unless marked."""
 
     eta: np.ndarray
@@ -83,9 +83,9 @@ class Scratch(NamedTuple):
     minus_nu: np.ndarray  # the same; −ν summed over batches, in the lower triangle
 
 
-def make_scratch(k: int, max_batch_words: int) -> Scratch:
+def make_scratch(k: int, max_batch_words: int) -> LaplaceScratch:
     size = padded(k)
-    shapes = dict.fromkeys(Scratch._fields, (size, WIDTH)) | {
+    shapes = dict.fromkeys(LaplaceScratch._fields, (size, WIDTH)) | {
         **dict.fromkeys(["steps", "changes"], (MEMORY, size, WIDTH)),
         **dict.fromkeys(["hessian", "upper", "minus_nu"], (size, size + 1, WIDTH)),
         "factors": (2, MEMORY, WIDTH),
@@ -93,14 +93,14 @@ def make_scratch(k: int, max_batch_words: int) -> Scratch:
         "likelihoods": (WIDTH,),
         "phi": (WORDS_AT_ONCE, size),
     }
-    return Scratch(**{name: aligned_zeros(*shape) for name, shape in shapes.items()})
+    return LaplaceScratch(**{name: aligned_zeros(*shape) for name, shape in shapes.items()})
 
 
 @vector_kernel
 def e_step(
     documents: Documents,
     model: Model,
-    scratch: Scratch,
+    scratch: LaplaceScratch,
     batches: tuple[int, int],
     max_steps: int,
     with_nu: bool,
@@ -129,7 +129,7 @@ def e_step(
 
 
 @vector_inlined
-def _words_of(documents: Documents, scratch: Scratch, batch: int, d: int) -> Any:
+def _words_of(documents: Documents, scratch: LaplaceScratch, batch: int, d: int) -> Any:
     """The words of a batch's document d, their counts, and their place in `probabilities`."""
     first = batch * WIDTH
     start, stop = documents.starts[first + d], documents.starts[first + d + 1]
@@ -139,7 +139,7 @@ def _words_of(documents: Documents, scratch: Scratch, batch: int, d: int) -> Any
 
 @subroutine
 def _sum_words(
-    documents: Documents, model: Model, scratch: Scratch, batch: int, changed: Any
+    documents: Documents, model: Model, scratch: LaplaceScratch, batch: int, changed: Any
 ) -> None:
     """For the documents in the `changed` lanes: θ · β_w, Σ c_w β_w / (θ · β_w), the likelihood."""
     beta, chunks = vectors(model.beta), model.beta.shape[1] // WIDTH
@@ -185,7 +185,7 @@ def _copy_transposed(source: np.ndarray, target: np.ndarray) -> None:
 
 @subroutine
 def _evaluate(
-    documents: Documents, model: Model, scratch: Scratch, batch: int, changed: Any
+    documents: Documents, model: Model, scratch: LaplaceScratch, batch: int, changed: Any
 ) -> Any:
     """f at `scratch.eta`, leaving θ, the expected counts and the gradient in `scratch`."""
     k = len(documents.eta)
@@ -208,7 +208,7 @@ def _evaluate(
 
 
 @subroutine
-def _find_direction(scratch: Scratch, k: int, step: int) -> Any:
+def _find_direction(scratch: LaplaceScratch, k: int, step: int) -> Any:
     """L-BFGS's two loops: direction ≈ H⁻¹ g. Returns gᵀ direction and its largest entry."""
     s, y = vectors(scratch.steps), vectors(scratch.changes)
     rho, alpha = vectors(scratch.factors[0]), vectors(scratch.factors[1])
@@ -240,7 +240,7 @@ def _find_direction(scratch: Scratch, k: int, step: int) -> Any:
 
 @subroutine
 def _minimise(
-    documents: Documents, model: Model, scratch: Scratch, batch: int, max_steps: int
+    documents: Documents, model: Model, scratch: LaplaceScratch, batch: int, max_steps: int
 ) -> Any:
     """Up to `max_steps` of L-BFGS. Returns f, and leaves `scratch` describing the last η."""
     k, n = len(documents.eta), vectors(documents.lengths)[batch]
@@ -283,7 +283,9 @@ def _minimise(
 
 
 @subroutine
-def _add_usage(documents: Documents, scratch: Scratch, batch: int, usage: np.ndarray) -> None:
+def _add_usage(
+    documents: Documents, scratch: LaplaceScratch, batch: int, usage: np.ndarray
+) -> None:
     out, theta = vectors(usage), vectors(scratch.theta_by_document)
     for d in range(WIDTH):
         words, counts, p = _words_of(documents, scratch, batch, d)
@@ -310,7 +312,7 @@ def _add_outer_products(phi: np.ndarray, n_words: int, k: int, hessian: Any, d: 
 
 
 @subroutine
-def _fill_hessian(documents: Documents, model: Model, scratch: Scratch, batch: int) -> None:
+def _fill_hessian(documents: Documents, model: Model, scratch: LaplaceScratch, batch: int) -> None:
     """H = Σ⁻¹ + Σ c φ φᵀ − diag(Σ c φ) + n (diag θ − θ θᵀ), as a lower triangle of K − 1 rows.
 
     Rows of the identity fill it to a multiple of four.
@@ -343,7 +345,7 @@ def _fill_hessian(documents: Documents, model: Model, scratch: Scratch, batch: i
 
 
 @subroutine
-def _add_nu(documents: Documents, model: Model, scratch: Scratch, batch: int) -> Any:
+def _add_nu(documents: Documents, model: Model, scratch: LaplaceScratch, batch: int) -> Any:
     """Subtract ν = H⁻¹ from `scratch.minus_nu`, and return ln |H|."""
     k, hessian = len(documents.eta), vectors(scratch.hessian)
     size = (k + 2) // 4 * 4

@@ -1,7 +1,6 @@
 """Documents laid out for the E-step's kernels, and their posteriors under a Gaussian prior."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,14 +12,6 @@ from topicgrid.models.stm.laplace import Documents, Model, e_step, make_scratch
 FULL_SOLVE = 500  # steps; nearly all documents need under fifty
 MIN_BETA = 1e-25  # keeps single precision clear of zeros
 _NO_USAGE = aligned_zeros(0, WIDTH)
-
-
-class Posterior(NamedTuple):
-    """N(η, ν) for a run of documents."""
-
-    rows: slice
-    eta: np.ndarray  # (rows, K − 1)
-    nu: np.ndarray  # (rows, K − 1, K − 1)
 
 
 def to_theta(eta: np.ndarray) -> np.ndarray:
@@ -83,26 +74,10 @@ class Block:
         self, model: Model, max_steps: int, usage: np.ndarray = _NO_USAGE
     ) -> tuple[float, np.ndarray]:
         """As `improve`, but returns the sums of −f − ½ ln |H| and of ν."""
-        bound, nu = self._laplace(model, self.batches, max_steps, usage)
-        return bound, _symmetric(-(nu @ np.ones(WIDTH)))
-
-    def posterior(self, model: Model) -> Posterior:
-        """Each document's own mode and covariance."""
-        each = [
-            -self._laplace(model, (batch, batch + 1), FULL_SOLVE, _NO_USAGE)[1].transpose(2, 0, 1)
-            for batch in range(*self.batches)
-        ]
-        nu = _symmetric(np.concatenate(each, dtype=np.float64)[: self.n])
-        return Posterior(self.rows, self.eta.astype(np.float64), nu)
-
-    def _laplace(self, model: Model, batches: Any, max_steps: int, usage: np.ndarray) -> Any:
         self.scratch.minus_nu.fill(0)
-        bound = e_step(self.documents, model, self.scratch, batches, max_steps, True, usage)
-        return bound, self.scratch.minus_nu[: self.k - 1, : self.k - 1]
-
-
-def _symmetric(lower: np.ndarray) -> np.ndarray:
-    return np.where(np.tri(lower.shape[-1], dtype=bool), lower, lower.swapaxes(-1, -2))
+        bound = e_step(self.documents, model, self.scratch, self.batches, max_steps, True, usage)
+        lower = -(self.scratch.minus_nu[: self.k - 1, : self.k - 1] @ np.ones(WIDTH))
+        return bound, np.where(np.tri(len(lower), dtype=bool), lower, lower.T)
 
 
 def runs(n: int, length: int) -> Iterator[slice]:

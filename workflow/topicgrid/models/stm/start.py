@@ -8,7 +8,7 @@ from scipy import sparse
 from topicgrid.errors import StudyError
 from topicgrid.kernels.threads import BlockMap
 from topicgrid.models.checks import token_totals
-from topicgrid.models.lda.merging import with_spares
+from topicgrid.models.merging import with_spares
 from topicgrid.models.stm.em import SMALL_CORPUS
 from topicgrid.models.stm.spectral import Cooccurrence
 
@@ -42,7 +42,7 @@ def starting_topics(
         beta = q.topics(own_anchors(q, n, match_r) if anchors is None else anchors[:n])
     if not is_refined:
         return beta
-    from topicgrid.models.lda.cvb0 import Cvb0  # Slow to import.
+    from topicgrid.models.cvb0 import Cvb0  # Slow to import.
 
     refined = Cvb0(counts, k, 0, each, 0.9 * beta + 0.1 * shares, _WITH_SPARES)
     for _ in range(_AFTER_MERGING):

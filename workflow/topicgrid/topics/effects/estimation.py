@@ -15,7 +15,7 @@ from topicgrid.topics.effects.jackknife import (
     degrees_of_freedom,
     jackknife,
 )
-from topicgrid.topics.effects.logit import Link, choose_link, fit_logit
+from topicgrid.topics.effects.logit import LinkFunction, choose_link, fit_logit
 from topicgrid.topics.effects.question import Question
 from topicgrid.topics.effects.tables import EffectTables, Estimates
 
@@ -44,7 +44,7 @@ def estimate_contrasts(
 
 
 class _TopicFit(NamedTuple):
-    link: Link
+    link: LinkFunction
     coefficients: np.ndarray
     uncertainty: Uncertainty
     has_log_odds: np.ndarray  # (P,), False where a coefficient rests on shares of about 0 or 1

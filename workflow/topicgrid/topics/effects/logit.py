@@ -9,7 +9,7 @@ _MIN_FLOOR = 1e-6
 _MAX_STEPS = 100
 
 
-class Link(NamedTuple):
+class LinkFunction(NamedTuple):
     """The logistic curve, continued along its tangents within `floor` of 0 and 1.
 
     Under the plain curve, a group whose mean share is 0 or less would send its coefficient to
@@ -31,14 +31,18 @@ class Link(NamedTuple):
         return mean + slope * (eta - inside), slope
 
 
-def choose_link(shares: np.ndarray, weights: np.ndarray) -> Link:
+def choose_link(shares: np.ndarray, weights: np.ndarray) -> LinkFunction:
     """The floor is the shares' mean overshoot, which measures their noise near 0 and 1."""
     mean = np.average(shares, weights=weights)
     overshoot = np.average(np.abs(shares - np.clip(shares, 0, 1)), weights=weights)
-    return Link(float(max(min(overshoot, mean / 2, (1 - mean) / 2), overshoot / 10, _MIN_FLOOR)))
+    return LinkFunction(
+        float(max(min(overshoot, mean / 2, (1 - mean) / 2), overshoot / 10, _MIN_FLOOR))
+    )
 
 
-def fit_logit(rows: np.ndarray, weights: np.ndarray, totals: np.ndarray, link: Link) -> np.ndarray:
+def fit_logit(
+    rows: np.ndarray, weights: np.ndarray, totals: np.ndarray, link: LinkFunction
+) -> np.ndarray:
     """Coefficients (P,) by Newton's method, for the weighted sums of shares `totals` (N,).
 
     `rows` (N, P) are orthonormal under `weights` (N,), and span the constant.

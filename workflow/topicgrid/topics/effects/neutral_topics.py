@@ -14,7 +14,7 @@ from scipy import sparse
 
 from topicgrid.kernels.threads import BlockMap
 from topicgrid.models.checks import token_totals
-from topicgrid.models.lda.expected_counts import ExpectedCounts, fold_in
+from topicgrid.models.expected_counts import ExpectedCounts, fold_in
 
 # Chosen on simulated corpora. More sweeps would move topics further from the fit's.
 _SWEEPS, _MOMENTUM, _EM_SWEEPS = 9, 0.7, 4

@@ -14,6 +14,13 @@ from topicgrid.topics.effects.clusters import MIN_CLUSTERS, Clusters, choose_clu
 from topicgrid.topics.effects.comparisons import Comparison, Covariates, distinct_rows
 from topicgrid.topics.effects.settings import EffectSettings
 
+# How a note opens, by a fit's `shares_from`.
+SHARES = {
+    "words": "The topics were briefly re-estimated without covariates, and each document's shares "
+    "were measured without shrinkage and",
+    "theta": "Each document's topic shares were taken as the model gave them, with any pull "
+    "towards its covariates, and",
+}
 _NOTE_ON_R = (
     "As in R's stm, topic shares drawn from the model's posterior were regressed on {formula} by "
     "least squares, with other covariates at their median or most frequent level. Documents count "
@@ -134,8 +141,7 @@ def _note(formula: str, has_others: bool, weighting: list[str], clusters: Cluste
     averaged = ", with other covariates averaged over the corpus" if has_others else ""
     weighted = f" Documents were weighted {' and '.join(weighting)}." if weighting else ""
     return (
-        "The topics were briefly re-estimated without covariates, and each document's shares were "
-        f"measured without shrinkage and regressed on {formula} by fractional logit{averaged}."
+        f"{SHARES['words']} regressed on {formula} by fractional logit{averaged}."
         f"{weighted} The 95% intervals come from a jackknife over {n:,} clusters, by "
         f"{clusters.reason}."
     )

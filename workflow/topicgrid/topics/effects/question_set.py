@@ -11,7 +11,7 @@ from topicgrid.core.tables import stack
 from topicgrid.models.fit import Fit
 from topicgrid.topics.effects.estimation import estimate_contrasts, estimate_effect
 from topicgrid.topics.effects.like_r import estimate_like_r, mean_nu_of
-from topicgrid.topics.effects.question import prepare_effect
+from topicgrid.topics.effects.question import SHARES, prepare_effect
 from topicgrid.topics.effects.settings import EffectSettings
 from topicgrid.topics.effects.shares import effect_shares
 from topicgrid.vocabulary.placement import CountedCorpus
@@ -54,6 +54,7 @@ class QuestionSet:
                 "categories": [column for column in q.vary if q.design.levels(column)],
                 "cluster": q.cluster,
                 "note": q.note,
+                "note_on_theta": q.note.replace(SHARES["words"], SHARES["theta"]),
             }
             for q in self._questions
         }

@@ -34,7 +34,7 @@ class CountRows(NamedTuple):
     counts: np.ndarray  # float32
 
 
-class Topics(NamedTuple):
+class PackedTopics(NamedTuple):
     words: np.ndarray  # (V, P), N_wk
     scale: np.ndarray  # (P,), 1 / (N_k + V η), and 0 in the padding
     alpha: np.ndarray  # (P,), 0 in the padding
@@ -152,7 +152,7 @@ def sweep(
     cells: CountRows,
     documents: np.ndarray,
     previous: np.ndarray,
-    topics: Topics,
+    topics: PackedTopics,
     momentum: np.float32,
     scratch: Scratch,
     word_sums: np.ndarray,
@@ -210,7 +210,7 @@ def gather_words(
 def settle(
     cells: CountRows,
     documents: np.ndarray,
-    topics: Topics,
+    topics: PackedTopics,
     momentum: np.float32,
     tolerance: float,
     max_steps: int,
@@ -242,7 +242,7 @@ def settle_variational(
     cells: CountRows,
     gamma: np.ndarray,
     alpha: np.ndarray,
-    topics: Topics,
+    topics: PackedTopics,
     tolerance: float,
     max_steps: int,
     scratch: Scratch,

@@ -8,11 +8,11 @@ from scipy import sparse
 from topicgrid.kernels.simd import WIDTH, aligned_zeros, padded
 from topicgrid.kernels.threads import BlockMap, split_evenly
 from topicgrid.models.checks import token_totals
-from topicgrid.models.lda.merging import merge_plan
-from topicgrid.models.lda.responsibilities import (
+from topicgrid.models.merging import merge_plan
+from topicgrid.models.responsibilities import (
     CountRows,
+    PackedTopics,
     Scratch,
-    Topics,
     gather_words,
     settle,
     sweep,
@@ -42,12 +42,14 @@ def cut_rows(counts: sparse.csr_array, n_blocks: int) -> list[tuple[slice, Count
     ]
 
 
-def pack_topics(words: np.ndarray, scale: np.ndarray, alpha: Any, eta: float, cvb0: bool) -> Topics:
+def pack_topics(
+    words: np.ndarray, scale: np.ndarray, alpha: Any, eta: float, cvb0: bool
+) -> PackedTopics:
     """`scale` (K,) and α padded to the width of `words` (V, P)."""
     k, width = len(scale), words.shape[1]
     scales, alphas = aligned_zeros(2, width)
     scales[:k], alphas[:k] = scale, alpha
-    return Topics(words, scales, alphas, np.float32(eta), cvb0, (0,) * (width // WIDTH))
+    return PackedTopics(words, scales, alphas, np.float32(eta), cvb0, (0,) * (width // WIDTH))
 
 
 def document_lengths(counts: sparse.csr_array) -> np.ndarray:

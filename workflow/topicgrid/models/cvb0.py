@@ -5,8 +5,8 @@ from scipy import sparse
 from scipy.special import digamma
 
 from topicgrid.kernels.threads import BlockMap
-from topicgrid.models.lda.expected_counts import ExpectedCounts, Sweep
-from topicgrid.models.lda.merging import with_spares
+from topicgrid.models.expected_counts import ExpectedCounts, Sweep
+from topicgrid.models.merging import with_spares
 
 MOMENTUM = 0.98
 RESTLESS = 200  # sweeps, after which momentum dies away: it can keep a small corpus in a cycle
