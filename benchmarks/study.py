@@ -1,13 +1,15 @@
-"""Whole runs on two cores: `python -m benchmarks.study [idle] [guide] [sotu]`.
+"""Whole runs on two cores: `python -m benchmarks.study [idle] [readme] [sotu] [FOLDER]`.
 
 We go from raw text to reports. topica is handed our counts and design matrices, untimed, and
-works through the grid in two processes of one thread each, largest K first.
+works through the grid in two processes of one thread each, largest K first. FOLDER is another
+checkout with its own `.venv`, such as an earlier release, to run the README's study beside ours.
 """
 
 import shutil
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,14 +56,12 @@ class Peer:
         return np.asarray(self.model.transform(seen.as_token_lists()))
 
 
-def with_topica(results: Path, vocabulary: str, k: int, scored: bool) -> float:
-    """The held-out score, if the scores are wanted."""
+def with_topica(results: Path, vocabulary: str, k: int) -> float:
+    """Fit and score a model, and give its held-out score."""
     places = Results(results, vocabulary=vocabulary, model="stm", covariates="design")
     files, design = read_counted(places), pd.read_parquet(places.grid["matrix"]).to_numpy()
     corpus = Corpus(sparse.csr_array(files.training), design, files.tokens)
     peer = Peer(corpus, k)
-    if not scored:
-        return np.nan
     topica.semantic_coherence(peer.model, peer.documents)
     topica.exclusivity(peer.model)
     heldout = read_heldout(places, files)
@@ -70,13 +70,13 @@ def with_topica(results: Path, vocabulary: str, k: int, scored: bool) -> float:
     return totals.sum() / completion.lengths.sum()
 
 
-def beside_topica(name: str, folder: Path, scored: bool) -> dict[str, str]:
+def beside_topica(name: str, folder: Path) -> dict[str, str]:
     ours = timed(lambda: run(folder))[1]
     models = pd.read_parquet(folder / "results/selection/models.parquet")
     models = models.sort_values("k", ascending=False)
     n = len(models)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        arguments = [folder / "results"] * n, models["vocabulary"], models["k"], [scored] * n
+        arguments = [folder / "results"] * n, models["vocabulary"], models["k"]
         scores, theirs = timed(lambda: list(pool.map(with_topica, *arguments)))
     gains = models["heldout"] - scores
     return {
@@ -84,7 +84,7 @@ def beside_topica(name: str, folder: Path, scored: bool) -> dict[str, str]:
         "ours, s": f"{ours:.1f}",
         "topica, s": f"{theirs:.1f}",
         "times as fast": f"{theirs / ours:.2f}",
-        "held-out gain": f"{gains.min():+.3f} to {gains.max():+.3f}" if scored else "",
+        "held-out gain": f"{gains.min():+.3f} to {gains.max():+.3f}",
     }
 
 
@@ -108,25 +108,44 @@ def start_folder(folder: Path, n: int = 20_000) -> None:
     run(folder)
 
 
-def main(cases: Sequence[str] = ("idle", "guide", "sotu")) -> None:
+def readme_study(projects: list[Path], scratch: Path, rounds: int = 7) -> list[dict[str, str]]:
+    """The projects take turns. The first round compiles their kernels, and does not count."""
+    seconds = np.zeros((rounds + 1, len(projects)))
+    for turn, number in np.ndindex(seconds.shape):
+        folder, project = scratch / f"readme-{turn}-{number}", projects[number]
+        for name in ("config", "data"):
+            shutil.copytree(project / name, folder / name)
+        python = sys.executable if project == ROOT else project / ".venv/bin/python"
+        options = {"snakefile": project / "Snakefile", "python": python}
+        seconds[turn, number] = timed(partial(run, folder, **options))[1]
+    return [
+        {
+            "the README's study in": str(project),
+            "median, s": f"{np.median(own):.1f}",
+            "ours takes, times": "{:.2f} ({:.2f} to {:.2f})".format(
+                *np.quantile(seconds[1:, 0] / own, [0.5, 0, 1])
+            ),
+        }
+        for project, own in zip(projects, seconds[1:].T)
+    ]
+
+
+def main(cases: Sequence[str] = ("idle", "readme", "sotu")) -> None:
     with TemporaryDirectory() as scratch:
         guide, sotu = Path(scratch, "guide"), Path(scratch, "sotu")
         start_guide(guide)
         if "idle" in cases:
             start_folder(files := Path(scratch, "files"))
             print_table([{"study": path.name} | idle(path) for path in (guide, files)])
-        if "guide" in cases:
-            rows = []
-            for _ in range(3):
-                shutil.rmtree(guide / "results")
-                rows.append(beside_topica("the guide's", guide, scored=False))
-            print_table(rows)
+        if "readme" in cases:
+            others = [Path(case).resolve() for case in cases if Path(case, "Snakefile").exists()]
+            print_table(readme_study([ROOT, *others], Path(scratch)))
         if "sotu" in cases:
             write_study(sotu, SOTU)
             sotu_paragraphs()[["year", "president", "party", "text"]].to_csv(
                 sotu / "texts.csv", index=False
             )
-            print_table([beside_topica("sotu", sotu, scored=True)])
+            print_table([beside_topica("sotu", sotu)])
 
 
 if __name__ == "__main__":

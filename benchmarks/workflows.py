@@ -23,9 +23,14 @@ def write_study(folder: Path, study: dict[str, Any]) -> None:
     (folder / "config/config.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
 
 
-def command(folder: Path, snakefile: Path = ROOT / "Snakefile", cores: int = 2) -> list[str]:
+def command(
+    folder: Path,
+    snakefile: Path = ROOT / "Snakefile",
+    cores: int = 2,
+    python: object = sys.executable,
+) -> list[str]:
     options = ["--snakefile", snakefile, "--directory", folder, "--cores", cores, "--quiet", "all"]
-    return [sys.executable, "-m", "snakemake", *map(str, options)]
+    return [str(python), "-m", "snakemake", *map(str, options)]
 
 
 def run(folder: Path, **options: Any) -> None:

@@ -17,7 +17,7 @@ def test_a_pattern_that_never_ends_is_refused_and_the_next_one_works():
         "We hold these truths to be self evident that all men are equal, it says: so",
     ]
     with pytest.raises(StudyError, match=r"cleaning.patterns: `\^\(\\w.* was stopped after 3 s"):
-        clean_texts(texts, patterns=r"^(\w|\w|\s)+:")
+        clean_texts(texts, patterns=r"^(\w|.)+:$")
     assert clean_texts(texts, patterns=r"^[\w ]{1,40}:") == ["yes", texts[1]]
 
 
