@@ -111,7 +111,7 @@ def test_provenance_goes_while_the_results_are_of_two_studies(folder):
     assert not record.exists()
     run(folder)
     runs = json.loads(record.read_bytes())["runs"]
-    assert len(runs) == 3 and runs[0] == first["runs"][0]
+    assert len(runs) == 4 and runs[0] == first["runs"][0]
     assert all((folder / f"results/runs/{name}.json").exists() for name in runs)
     # What was asked for by its path stays for as long as it is current.
     assert (folder / "results/exports/words/counts.npz").exists()
@@ -179,14 +179,13 @@ def test_an_edited_table_that_jobs_read_is_made_again(folder):
 # Notes each file that a job opens. Arrow opens its files without telling Python.
 WATCH = """
 import os, sys
-jobs = []
 def note(path):
-    if isinstance(path, str | os.PathLike) and "/scripts/" in sys.argv[0]:
-        jobs.append(getattr(sys.modules["__main__"], "snakemake", None))  # A notebook hides it.
-        job = next(filter(None, jobs), None)
+    if hasattr(job := getattr(sys.modules["__main__"], "snakemake", None), "params"):
+        os.environ["WATCHED"] = job.params.attempt.job.id  # A notebook's kernel inherits it.
+    if isinstance(path, str | os.PathLike) and "WATCHED" in os.environ:
         caller = sys._getframe(2).f_code.co_filename
-        if job and "/pipeline/" not in caller and not os.path.isabs(path):
-            file = os.open(f"opened/{job.params.attempt.job.id}", os.O_CREAT | os.O_APPEND | 1)
+        if "/pipeline/" not in caller and not os.path.isabs(path):
+            file = os.open(f"opened/{os.environ['WATCHED']}", os.O_CREAT | os.O_APPEND | 1)
             os.write(file, f"{os.fspath(path)}\\n".encode())
 def watch(event, values):
     if event == "open" and values[1] == "r":
@@ -233,4 +232,5 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
         assert read - set(receipt["inputs"]) == set(), receipt["rule"]
         rules |= {receipt["rule"]} if read else set()
     text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
-    assert rules == set(re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE))
+    reports = {f"report_{path.stem}" for path in ROOT.glob("notebooks/*.py")}
+    assert rules == reports.union(re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE))
