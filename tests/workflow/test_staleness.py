@@ -180,11 +180,10 @@ def test_an_edited_table_that_jobs_read_is_made_again(folder):
 WATCH = """
 import os, sys
 def note(path):
-    if hasattr(job := getattr(sys.modules["__main__"], "snakemake", None), "params"):
-        os.environ["WATCHED"] = job.params.attempt.job.id  # A notebook's kernel inherits it.
-    if isinstance(path, str | os.PathLike) and "WATCHED" in os.environ:
-        caller = sys._getframe(2).f_code.co_filename
-        if "/pipeline/" not in caller and not os.path.isabs(path):
+    if isinstance(path, str | os.PathLike) and not os.path.isabs(path):
+        if job := getattr(sys.modules["__main__"], "snakemake", None):
+            os.environ["WATCHED"] = job.params.attempt.job.id  # A notebook's kernel inherits it.
+        if "WATCHED" in os.environ and "/pipeline/" not in sys._getframe(2).f_code.co_filename:
             file = os.open(f"opened/{os.environ['WATCHED']}", os.O_CREAT | os.O_APPEND | 1)
             os.write(file, f"{os.fspath(path)}\\n".encode())
 def watch(event, values):
