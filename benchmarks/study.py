@@ -108,7 +108,7 @@ def start_folder(folder: Path, n: int = 20_000) -> None:
     run(folder)
 
 
-def readme_study(projects: list[Path], scratch: Path, rounds: int = 7) -> list[dict[str, str]]:
+def readme_study(projects: list[Path], scratch: Path, rounds: int = 5) -> list[dict[str, str]]:
     """The projects take turns. The first round compiles their kernels, and does not count."""
     seconds = np.zeros((rounds + 1, len(projects)))
     for turn, number in np.ndindex(seconds.shape):

@@ -14,7 +14,6 @@ keep-going: true
 groups:
   read_texts: prepare
   build_documents: prepare
-  choose_heldout: prepare
   check_effects: prepare
   build_vocabulary: prepare
   build_design: prepare
@@ -25,7 +24,6 @@ groups:
   choose_models: select
   report_selection: select
   describe_topics: findings
-  estimate_effects: findings
   apply_labels: findings
   fit_shuffled: findings
   check_robustness: findings

@@ -83,7 +83,7 @@ def kill_at_next_rule(folder, spared):
 
 def test_a_run_killed_in_every_rule(tmp_path, undisturbed):
     expected, rules = undisturbed
-    assert len(rules) >= 20
+    assert len(rules) >= 18
     typed, killed = start(tmp_path), set()
     while killed != rules:
         killed.add(kill_at_next_rule(tmp_path, killed))

@@ -19,7 +19,7 @@ setsid sh -c 'touch queued; until [ -e "go on" ]; do sleep 0.1; done; sh "$0"; t
 echo 1
 """
 # The group's last step starts only after the wait, and its old output is still in place.
-GROUP = ["--groups", "estimate_effects=last", "check_robustness=last", "export_excel=last"]
+GROUP = ["--groups", "describe_topics=last", "check_robustness=last", "export_excel=last"]
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def test_a_job_of_a_killed_run_removes_nothing_of_the_restart(folder):
 
 
 def test_an_export_that_is_saved_during_the_wait_is_renamed(folder):
-    with queue(folder, WORKBOOK, "--forcerun", "estimate_effects", *GROUP) as process:
+    with queue(folder, WORKBOOK, "--forcerun", "describe_topics", *GROUP) as process:
         (folder / WORKBOOK).write_text("edited")
         (folder / "go on").touch()
     assert process.returncode == 0

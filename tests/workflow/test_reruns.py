@@ -28,7 +28,7 @@ VOCABULARIES = {
 STUDY = small_study(vocabularies=VOCABULARIES, models={"stm": {"k": [3]}})
 EXPORTS = "export_csv export_excel report_topics write_index"
 CHOICE = f"choose_models report_selection {EXPORTS}"
-READING = "apply_labels describe_topics estimate_effects fit_shuffled"
+READING = "apply_labels describe_topics fit_shuffled"
 VOCABULARY = "build_vocabulary build_design find_anchors fit_model score_models report_vocabularies"
 
 
@@ -120,9 +120,7 @@ def test_a_vocabulary_taken_out_leaves_no_trace(folder, rerun, gone, left):
 def test_a_new_effect_refits_nothing(folder, rerun):
     ran = rerun(effects={"region": {}, "trend": {"formula": "~ year"}})
     shown = "report_corpus report_vocabularies describe_topics"  # They show the new column.
-    assert ran == named(
-        "apply_labels check_effects estimate_effects check_robustness", shown, EXPORTS
-    )
+    assert ran == named("apply_labels check_effects check_robustness", shown, EXPORTS)
     effects = pd.read_csv(folder / "results/exports/plain/stm/k3/effects.csv")
     assert set(effects["effect"]) == {"region", "trend"}
 

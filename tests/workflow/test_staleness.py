@@ -84,7 +84,7 @@ def test_a_copy_without_snakemakes_folder_and_with_any_dates(folder):
     assert "Nothing to be done" in run(folder)
     write_study(folder, STUDY | {"effects": {"region": {"reference": "south"}}})
     ran = jobs(run(folder))
-    assert "estimate_effects" in ran and "fit_model" not in ran
+    assert "describe_topics" in ran and "fit_model" not in ran
     assert set(pd.read_parquet(folder / TOPICS / "contrasts.parquet")["reference"]) == {"south"}
 
 

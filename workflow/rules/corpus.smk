@@ -27,6 +27,7 @@ checkpoint build_documents:
         ticket=ticket("build_documents"),
     output:
         **CORPUS.files("documents words duplicates members dropped flow preparation default_k"),
+        **CORPUS.files("heldout"),
     log:
         f"{LOGS}/build_documents.log",
     conda:
@@ -35,6 +36,7 @@ checkpoint build_documents:
         **needs("build_documents"),
     params:
         settings=settings("documents", "duplicates"),
+        heldout={"share": STUDY.selection.heldout_share, "seed": STUDY.selection.seed},
         attempt=attempt("build_documents"),
     script:
         "../scripts/build_documents.py"

@@ -1,23 +1,3 @@
-rule choose_heldout:
-    input:
-        **CORPUS.files("documents"),
-        ticket=ticket("choose_heldout"),
-    output:
-        **CORPUS.files("heldout"),
-    log:
-        f"{LOGS}/choose_heldout.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs("choose_heldout"),
-    params:
-        share=STUDY.selection.heldout_share,
-        seed=STUDY.selection.seed,
-        attempt=attempt("choose_heldout"),
-    script:
-        "../scripts/choose_heldout.py"
-
-
 rule build_design:
     input:
         **CORPUS.files("documents"),

@@ -8,7 +8,7 @@ WANTED_REPORTS = []
 def add_report(*columns, **named_columns):
     """Takes the fields of `Report`."""
     row = Report(*columns, **named_columns)
-    job, place = f"report_{row.name}", f"/{FIT}" * row.per_model
+    job, place = f"report_{row.name}", f"{row.name}/{FIT}" if row.per_model else row.name
     if isinstance(row.reads, str):
         row = row._replace(reads=[row.reads])
     if not row.per_model and any(re.search("{(vocabulary|model|k)}", str(p)) for p in row.reads):
@@ -28,10 +28,10 @@ def add_report(*columns, **named_columns):
                 row.page(RESULTS),
                 caption=str(PROJECT / "workflow" / "report" / "page.rst"),
                 category=row.section,
-                labels={"report": f"{row.name}{place}"},
+                labels={"report": place},
             ),
         log:
-            f"{LOGS}/{job}{place}.log",
+            f"{LOGS}/report_{place}.log",
         # In a short run, the others wait and then use the cores that a model's report leaves idle.
         priority: 0 if row.per_model or BUDGET.size.megabytes >= 2 else -1
         conda:

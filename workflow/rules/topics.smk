@@ -8,15 +8,17 @@ rule describe_topics:
     output:
         **TOPICS.files("terms prevalence documents correlations"),
         **TOPICS.files("group_terms word_mass phrases"),
+        **TOPICS.files("effects contrasts coefficients"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
     conda:
         ENVIRONMENT
+    threads: BUDGET.fit_threads
     resources:
         **needs("describe_topics"),
     params:
-        settings=lambda _: STUDY.reading.model_dump(),
-        author=STUDY.corpus.author,
+        reading=lambda _: STUDY.reading.model_dump(),
+        settings=effect_settings,
         attempt=attempt("describe_topics"),
     script:
         "../scripts/describe_topics.py"
@@ -43,28 +45,6 @@ rule check_effects:
         attempt=attempt("check_effects"),
     script:
         "../scripts/check_effects.py"
-
-
-rule estimate_effects:
-    input:
-        **CORPUS.files("documents"),
-        **COUNTED,
-        **FITTED,
-        ticket=ticket("estimate_effects"),
-    output:
-        **TOPICS.files("effects contrasts coefficients"),
-    log:
-        f"{LOGS}/estimate_effects/{FIT}.log",
-    conda:
-        ENVIRONMENT
-    threads: BUDGET.fit_threads
-    resources:
-        **needs("estimate_effects"),
-    params:
-        settings=effect_settings,
-        attempt=attempt("estimate_effects"),
-    script:
-        "../scripts/estimate_effects.py"
 
 
 rule apply_labels:

@@ -1,9 +1,10 @@
+from topicgrid.pipeline.job import start_job
+
 from pathlib import Path
 
 import pandas as pd
 
 from topicgrid.core.progress import log
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.documents import read_covariates
 from topicgrid.study.label_files import read_labels
 from topicgrid.study.model_files import ModelFiles

@@ -1,6 +1,7 @@
+from topicgrid.pipeline.job import start_job
+
 from topicgrid.core.storage import write_json
 from topicgrid.models.covariates import learn_covariates
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.documents import read_covariates
 from topicgrid.study.vocabulary_files import read_placement
 

@@ -1,3 +1,5 @@
+from topicgrid.pipeline.job import start_job
+
 import pandas as pd
 
 from topicgrid.core.progress import log
@@ -8,7 +10,7 @@ from topicgrid.corpus.settings import DocumentSettings, DuplicateSettings
 from topicgrid.corpus.split import document_roles
 from topicgrid.corpus.words import write_words
 from topicgrid.models.sizes import default_ks
-from topicgrid.pipeline.job import start_job
+from topicgrid.selection.heldout import choose_heldout
 
 with start_job(snakemake) as job:
     inputs = snakemake.input
@@ -22,12 +24,11 @@ with start_job(snakemake) as job:
         DuplicateSettings.check(snakemake.params.settings["duplicates"]),
         ledger,
     )
-    documents.to_parquet(job.outputs["documents"])
     write_words(words, documents["document_id"], job.outputs["words"])
-    duplicates.to_parquet(job.outputs["duplicates"])
-    members.to_parquet(job.outputs["members"])
-    ledger.dropped.to_parquet(job.outputs["dropped"])
-    ledger.flow.to_parquet(job.outputs["flow"])
+    heldout = documents[choose_heldout(documents, **snakemake.params.heldout)]
+    job.save({"heldout": heldout[["document_id"]].reset_index(names="document")})
+    job.save({"documents": documents, "duplicates": duplicates, "members": members})
+    job.save({"dropped": ledger.dropped, "flow": ledger.flow})
     preparation = read_json(inputs.texts_preparation) | snakemake.params.settings
     write_json({"format_version": PREPARATION_VERSION, **preparation}, job.outputs["preparation"])
     n_fitted = int((document_roles(documents) == "train").sum())

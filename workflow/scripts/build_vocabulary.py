@@ -1,10 +1,11 @@
+from topicgrid.pipeline.job import start_job
+
 import pandas as pd
 import pyarrow as pa
 
 from topicgrid.core.columnar import write_matrix
 from topicgrid.core.progress import log
 from topicgrid.corpus.words import read_words
-from topicgrid.pipeline.job import start_job
 from topicgrid.vocabulary.build import build_vocabulary
 from topicgrid.vocabulary.diagnostics import harmful_steps
 from topicgrid.vocabulary.phrase_lists import format_phrase_file

@@ -1,7 +1,8 @@
+from topicgrid.pipeline.job import start_job
+
 from topicgrid.core.storage import write_json
 from topicgrid.corpus.columns import find_covariate
 from topicgrid.errors import StudyError
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.documents import read_covariates
 from topicgrid.topics.effects.question_set import QuestionSet
 

@@ -1,8 +1,9 @@
+from topicgrid.pipeline.job import start_job
+
 import pandas as pd
 
 from topicgrid.core.storage import read_json
 from topicgrid.models.storage import read_topic_table
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.compared_fits import estimators, topics_of_starts
 from topicgrid.study.documents import read_covariates
 from topicgrid.topics.across_fits import match_across

@@ -1,7 +1,8 @@
+from topicgrid.pipeline.job import start_job
+
 import pandas as pd
 
 from topicgrid.core.storage import write_json
-from topicgrid.pipeline.job import start_job
 from topicgrid.selection.choice import choose_model
 
 with start_job(snakemake) as job:

@@ -1,5 +1,6 @@
-from topicgrid.exports.counts import write_counts
 from topicgrid.pipeline.job import start_job
+
+from topicgrid.exports.counts import write_counts
 from topicgrid.study.documents import read_covariates
 from topicgrid.study.vocabulary_files import read_counted
 

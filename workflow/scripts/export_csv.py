@@ -1,7 +1,8 @@
+from topicgrid.pipeline.job import start_job
+
 import pandas as pd
 
 from topicgrid.exports.spreadsheets import write_csv
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.documents import with_theta
 
 with start_job(snakemake) as job:

@@ -1,9 +1,10 @@
+from topicgrid.pipeline.job import start_job
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from topicgrid.core.columnar import number_column, string_column
 from topicgrid.models.family import as_model
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.vocabulary_files import read_counted, read_heldout
 
 with start_job(snakemake, "models.{model} on {vocabulary}") as job:

@@ -1,8 +1,9 @@
+from topicgrid.pipeline.job import start_job
+
 from topicgrid.core.progress import log, progress
 from topicgrid.models.checks import can_hold_out
 from topicgrid.models.family import as_model
 from topicgrid.models.starts import fit_start, fit_starts, theta_of_all
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.model_files import ModelFiles
 from topicgrid.study.model_inputs import read_anchors, read_inputs
 from topicgrid.study.vocabulary_files import read_counted, read_heldout

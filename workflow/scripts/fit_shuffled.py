@@ -1,9 +1,10 @@
+from topicgrid.pipeline.job import start_job
+
 import pyarrow.parquet as pq
 
 from topicgrid.models.inputs import Inputs
 from topicgrid.models.starts import fit_start
 from topicgrid.models.storage import topic_table
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.model_files import ModelFiles
 from topicgrid.study.vocabulary_files import read_counted
 from topicgrid.topics.chance import cohesion, noise_baseline, shuffle_words

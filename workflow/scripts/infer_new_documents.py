@@ -1,9 +1,10 @@
+from topicgrid.pipeline.job import start_job
+
 from topicgrid.core.progress import log
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.texts import read_texts
 from topicgrid.exports.spreadsheets import write_csv
-from topicgrid.pipeline.job import start_job
 from topicgrid.study.new_documents import apply_model
 
 with start_job(snakemake, "new_documents.{name}") as job:

@@ -1,10 +1,11 @@
+from topicgrid.pipeline.job import start_job
+
 from topicgrid.core.storage import write_json
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.preparation import prepare_texts
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.settings import CleaningSettings, LanguageSettings, SplitSettings
 from topicgrid.corpus.texts import read_texts
-from topicgrid.pipeline.job import start_job
 
 with start_job(snakemake) as job:
     settings, ledger = snakemake.params.settings, Ledger()

@@ -1,4 +1,5 @@
 from topicgrid.pipeline.job import start_job
+
 from topicgrid.reports.render import render_notebook
 
 params = snakemake.params

@@ -1,5 +1,6 @@
-from topicgrid.models.storage import load_fit
 from topicgrid.pipeline.job import start_job
+
+from topicgrid.models.storage import load_fit
 from topicgrid.validation.intrusion.answers import read_answers
 from topicgrid.validation.intrusion.scores import score_raters, score_tests, score_topics
 from topicgrid.validation.intrusion.states import fit_states

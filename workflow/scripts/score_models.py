@@ -1,5 +1,6 @@
-from topicgrid.core.columnar import read_matrix
 from topicgrid.pipeline.job import start_job
+
+from topicgrid.core.columnar import read_matrix
 from topicgrid.selection.heldout import Completion
 from topicgrid.selection.scores import Candidate, score_models
 from topicgrid.selection.settings import SelectionSettings

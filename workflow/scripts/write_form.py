@@ -1,5 +1,6 @@
-from topicgrid.core.progress import log
 from topicgrid.pipeline.job import start_job
+
+from topicgrid.core.progress import log
 from topicgrid.reports.blocks import excerpt
 from topicgrid.reports.forms import LONGEST_TEXT, write_form
 from topicgrid.study.documents import read_rows

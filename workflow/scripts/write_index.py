@@ -1,6 +1,7 @@
+from topicgrid.pipeline.job import start_job
+
 from topicgrid.core.progress import log
 from topicgrid.core.storage import read_json, write_json
-from topicgrid.pipeline.job import start_job
 from topicgrid.pipeline.leftovers import remove_leftovers
 from topicgrid.pipeline.provenance import study_provenance
 from topicgrid.pipeline.receipts import Receipts

@@ -16,6 +16,10 @@ from topicgrid.errors import StudyError
 from topicgrid.pipeline.staging import Attempt, staged
 from topicgrid.study.results import Results
 
+# Scripts import this module first. Searching the others for garbage as they load, and again later,
+# would be a fifth of a short job.
+gc.set_threshold(1_000_000)
+
 
 class Workspace:
     """`outputs` has the path to write each named output to. What is written beside them becomes a
@@ -48,7 +52,8 @@ def start_job(snakemake: Any, subject: str = "") -> AbstractContextManager[Works
     `subject` opens each message, so that it names the vocabulary or model. It may hold wildcards.
     """
     subject = subject.format(**snakemake.wildcards)
-    gc.freeze()  # Searching the imported modules for garbage is a fifth of a short job.
+    gc.freeze()
+    gc.set_threshold(10_000)
     if snakemake.threads > 1:  # BLAS would take them all, and its sums depend on their number.
         threadpool_limits(1, "blas")
     log.setLevel(logging.DEBUG)

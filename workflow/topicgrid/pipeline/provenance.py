@@ -47,12 +47,14 @@ def provenance(settings: dict[str, Any], inputs: Mapping[str, str | None]) -> di
         "library_commit": _library_commit(),
         "python": platform.python_version(),
         "platform": platform.platform(),
-        "packages": dict(
-            sorted((found.name, found.version) for found in distributions() if found.name)
-        ),
+        "packages": dict(sorted((about["Name"], about["Version"]) for about in _installed())),
         "inputs": {path: digest for path, digest in inputs.items() if digest},
         "settings": settings,
     }
+
+
+def _installed() -> list[Any]:
+    return [about for found in distributions() if "Name" in (about := found.metadata)]
 
 
 def _library_commit() -> str | None:

@@ -21,8 +21,7 @@ _COSTS = {
     "report_vocabularies": (350, 0.05, False),
     "fit_model": (750, 1.5, True),
     "score_models": (850, 0.1, True),
-    "describe_topics": (750, 0.1, True),
-    "estimate_effects": (750, 0.1, True),
+    "describe_topics": (850, 0.2, True),
     "check_robustness": (750, 0.1, True),
     "infer_new_documents": (1100, 0.6, True),
 }

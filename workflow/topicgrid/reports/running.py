@@ -16,8 +16,9 @@ from topicgrid.errors import StudyError
 _KERNEL = "topicgrid"
 _OPTIONS = [
     "--log-level=CRITICAL",  # Jupyter interrupts a kernel before ending it, and that is no error.
-    # A last search of the imported modules for garbage would take longer than most cells.
-    "--InteractiveShellApp.code_to_run=import atexit, gc; atexit.register(gc.freeze)",
+    # Searching the imported modules for garbage would take longer than most cells.
+    "--InteractiveShellApp.code_to_run="
+    "import atexit, gc; gc.freeze(); gc.set_threshold(200_000); atexit.register(gc.freeze)",
 ]
 _SPECIFICATION = {
     "argv": [

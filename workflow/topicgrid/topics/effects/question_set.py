@@ -13,7 +13,6 @@ from topicgrid.topics.effects.estimation import estimate_contrasts, estimate_eff
 from topicgrid.topics.effects.like_r import estimate_like_r, mean_nu_of
 from topicgrid.topics.effects.question import SHARES, prepare_effect
 from topicgrid.topics.effects.settings import EffectSettings
-from topicgrid.topics.effects.shares import effect_shares
 from topicgrid.vocabulary.placement import CountedCorpus
 
 _ESTIMATE = "estimate std_error low high"
@@ -88,6 +87,8 @@ class QuestionSet:
             return np.empty((0, 0))
         placement, shares = corpus.placement, fit.theta
         if fit.shares_from == "words":
+            from topicgrid.topics.effects.shares import effect_shares  # It alone needs numba.
+
             fit = replace(fit, theta=placement.training.of_theta(fit.theta))
             fitted = None if corpus.training is corpus.counts else corpus.training
             shares = placement.with_copies(effect_shares(fit, corpus.counts, self._threads, fitted))
