@@ -336,6 +336,7 @@ def test_a_form_is_filled_in_reloaded_saved_and_scored(tmp_path):
         page.get_by_text("Finish this part", exact=True).click()
 
     def shown(page):
+        page.locator("form").wait_for()
         inputs = page.locator("input:visible")
         return {int(name) for name in inputs.evaluate_all("inputs => inputs.map(i => i.name)")}
 
@@ -351,6 +352,7 @@ def test_a_form_is_filled_in_reloaded_saved_and_scored(tmp_path):
         assert shown(page) == {1, 2}
         other_tab = page.context.new_page()
         other_tab.goto(page.url)
+        assert shown(other_tab) == {1, 2}
         finish_part(page)
         other_tab.get_by_text("Part 2 of 3").wait_for()
         right = f'[name="1"][value="{items[0]["intruder"] + 1}"]'
@@ -371,7 +373,7 @@ def test_a_form_is_filled_in_reloaded_saved_and_scored(tmp_path):
         assert (shown(page), page.is_visible("#end")) == (set(), True)
         assert download(page) == [False, *[True] * 5]
         page.goto((tmp_path / "bob.html").as_uri())
-        assert page.inner_text("#count") == "0 of 6 answered"
+        assert (shown(page), page.inner_text("#count")) == ({1, 2}, "0 of 6 answered")
 
         page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
         page.reload()
@@ -379,3 +381,16 @@ def test_a_form_is_filled_in_reloaded_saved_and_scored(tmp_path):
         finish_part(page)
         assert (shown(page), page.inner_text("#count")) == ({3, 4}, "1 of 6 answered")
         assert "cannot remember" in page.inner_text("#message")
+
+
+@pytest.mark.slow
+def test_no_reload_loses_an_answer(tmp_path):
+    """A page that read its storage while loading found it empty about one time in twenty."""
+    write_form(planted_key(n=2), "ann", tmp_path / "ann.html")
+    with browser_page() as page:
+        page.goto((tmp_path / "ann.html").as_uri())
+        page.locator("input:visible").first.check()
+        for _ in range(100):
+            page.reload()
+            page.locator("form").wait_for()
+            assert page.inner_text("#count") == "1 of 6 answered"

@@ -79,6 +79,7 @@ def write_form(key: Key, rater: str, path: str | Path) -> None:
         "form",
         join([*blocks, tag("p", _ENDING, id="end", hidden=""), footer]),
         autocomplete="off",
+        hidden="",  # Until the script has put the stored answers back.
         data_version=FORMAT_VERSION,
         data_study=key["study"],
         data_key=name,

@@ -40,11 +40,14 @@ function synchronise(changes = {}, part = closed()) {
   } catch {
     isRemembered = false;
   }
-  if (part === closed()) Object.assign(state, changes);
-  try {
-    if (isRemembered) localStorage.setItem(slot, JSON.stringify(state));
-  } catch {
-    isRemembered = false;
+  // A tab that only looks writes nothing: what it read may be older than another tab's answer.
+  if (part === closed() && Object.keys(changes).length) {
+    Object.assign(state, changes);
+    try {
+      if (isRemembered) localStorage.setItem(slot, JSON.stringify(state));
+    } catch {
+      isRemembered = false;
+    }
   }
   message.textContent = isRemembered
     ? ""
@@ -56,7 +59,6 @@ form.addEventListener("change", ({ target }) =>
   synchronise({ [target.name]: target.value }, parts.indexOf(target.closest("section"))),
 );
 form.addEventListener("submit", (event) => event.preventDefault());
-window.addEventListener("storage", (event) => event.key === slot && synchronise());
 
 document.getElementById("close").addEventListener("click", () => {
   const part = closed();
@@ -86,4 +88,17 @@ document.getElementById("save").addEventListener("click", () => {
     `Look for ${link.download} in your downloads.` + (left ? ` Still unanswered: ${left}.` : "");
 });
 
-synchronise();
+// Chromium may give a local file that asks too soon an empty storage, and forget what is put there.
+// It answers a question about databases only once it knows which file this is.
+async function start() {
+  try {
+    await indexedDB.databases();
+  } catch {
+    // Only the wait matters.
+  }
+  window.addEventListener("storage", (event) => event.key === slot && synchronise());
+  synchronise();
+  form.hidden = false;
+}
+
+start();
