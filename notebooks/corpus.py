@@ -9,12 +9,12 @@ import pandas as pd
 from topicgrid.corpus.overview import (
     analysed,
     describe_columns,
-    encoding_sentences,
+    describe_decisions,
     group_columns,
     repeated_lines,
     time_column,
 )
-from topicgrid.corpus.stop_lists import LANGUAGES
+from topicgrid.corpus.stop_lists import stop_list
 from topicgrid.plots.corpus import plot_lengths, plot_over_time
 from topicgrid.reports.blocks import (
     bullets,
@@ -32,12 +32,14 @@ from topicgrid.study.results import Results
 
 figure, files = Figures(folder), Results(results).corpus
 documents = read_covariates(files["documents"])
-flow, dropped, duplicates, encodings = (
-    pd.read_parquet(files[name]) for name in ("flow", "dropped", "duplicates", "encodings")
+flow, dropped, duplicates, decisions = (
+    pd.read_parquet(files[name]) for name in ("flow", "dropped", "duplicates", "decisions")
 )
 languages = documents["language"].value_counts().reset_index()
-languages["listed"] = languages["language"].isin(LANGUAGES)
+languages["listed"] = [bool(stop_list(code)) for code in languages["language"]]
 languages["share"] = languages["count"] / len(documents)
+n_read, n_kept = flow["rows_in"][0], flow.query("unit == 'text'")["kept"].iloc[-1]
+n_texts = f"{n_read:,}" if n_kept == n_read else f"{n_kept:,} of the {n_read:,}"
 
 # %%
 show(
@@ -58,14 +60,13 @@ show(
     ),
     bullets(
         [
-            f"{flow['rows_in'][0]:,} texts give {len(documents):,} documents with "
+            f"{n_texts} texts give {len(documents):,} documents with "
             f"{documents['n_words'].sum():,} words. The median one has "
             f"{documents['n_words'].median():,.0f}.",
             f"Copies, which take their twin's topics and do not shape the models: "
             f"{documents['duplicate_of'].notna().sum():,}.",
             f"Texts or documents left out: {len(dropped):,}.",
             f"{languages['share'][0]:.0%} of the documents are in '{languages['language'][0]}'.",
-            *encoding_sentences(encodings),
         ]
     ),
     heading("What was left out"),
@@ -83,6 +84,9 @@ show(
         {"share_of_words_dropped": ".1%"},
     ),
     folded("The rows that were left out", table(dropped)) if len(dropped) else "",
+    heading("How the files were read"),
+    paragraph("Check these decisions. The type of each column is listed under Covariates."),
+    table(describe_decisions(decisions, columns)),
     heading("Lengths"),
     figure(
         plot_lengths(documents["n_words"]),

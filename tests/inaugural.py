@@ -12,7 +12,12 @@ ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures" / "inaugural"
 PUBLISHED = json.loads((FIXTURES / "published.json").read_text())
 R_FIT = json.loads((FIXTURES / "stm_k15.json").read_text())
-GUIDE = {"stop_words": "tidytext", "cross_punctuation": True}
+GUIDE = {
+    "stop_words": "tidytext",
+    "cross_punctuation": True,
+    "abbreviations": False,
+    "digits": False,
+}
 PHRASES = {"rule": "npmi", "min_npmi": 0.5, "inner_stop_words": ["of"]}
 VOCABULARIES = {
     "bigrams": {"ngrams": 2},

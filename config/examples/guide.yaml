@@ -12,15 +12,19 @@ documents:
   unit: paragraph
   min_words: 40
 vocabularies:
-  words: {stop_words: tidytext, min_documents: 5}
+  words: {stop_words: tidytext, digits: false, abbreviations: false, min_documents: 5}
   bigrams:
     stop_words: tidytext
+    digits: false
+    abbreviations: false
     ngrams: 2
     cross_punctuation: true
     min_documents: 5
     tf_idf_quantile: 0.25
   compounds:
     stop_words: tidytext
+    digits: false
+    abbreviations: false
     phrases: {rule: npmi, min_npmi: 0.5, min_count: 5, max_words: 3, inner_stop_words: [of]}
     cross_punctuation: true
     min_documents: 5

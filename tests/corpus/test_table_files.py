@@ -11,7 +11,7 @@ from corpus_files import read, read_with_dropped, write
 
 from topicgrid.corpus import CorpusSettings, Ledger, read_texts
 from topicgrid.corpus.decoding import decode_file, read_lines
-from topicgrid.corpus.overview import encoding_sentences
+from topicgrid.corpus.overview import describe_decisions
 from topicgrid.corpus.readers.tables import read_cells
 from topicgrid.errors import StudyError
 
@@ -135,7 +135,7 @@ def test_a_cell_of_megabytes_is_whole(tmp_path):
         ("a.json", '[\n{"text": "a"},\n{"text": b}\n]', {}, "line 3: .*JSON"),
         ("a.xlsx", "id,text", {}, r"a\.xlsx: cannot be read"),
         ("a.parquet", "id,text", {}, r"a\.parquet: cannot be read"),
-        ("a.rds", "x", {}, "corpus.path: .*type"),
+        ("a.mp3", "x", {}, "corpus.path: .*type"),
     ],
 )
 def test_errors_name_the_place_and_the_cause(tmp_path, name, content, settings, message):
@@ -174,6 +174,8 @@ def test_errors_name_the_place_and_the_cause(tmp_path, name, content, settings, 
                 "2021-03-04 - 2021-03-05",
                 "March 2020-21",
                 "DEC100",
+                "2010-11",
+                "2020-21",
                 "12,11,10",
                 "2021-03-04 10:00 GMT+1",
                 "Mary Smith 1990",
@@ -329,9 +331,31 @@ def test_the_report_names_each_encoding(tmp_path):
     metadata = write(tmp_path / "m.csv", "file,n\na,1\nb,2\nc,3\n", "utf-16")
     settings = CorpusSettings(path=str(tmp_path / "texts"), metadata=str(metadata))
     read_texts(settings, ledger := Ledger())
-    wide, plain, western = encoding_sentences(ledger.encodings)
-    assert (wide, plain) == ("1 file was read as utf-16.", "2 files were read as utf-8.")
-    assert western.startswith("1 file was read as windows-1252: ") and "corpus.encoding" in western
+    files = describe_decisions(ledger.decisions).set_index("Decision")["Files"]
+    assert files["Read as utf-16."].endswith("m.csv") and files["Read as utf-8."].count(".txt") == 2
+    assert files.filter(regex="windows-1252.*corpus.encoding").item().endswith("c.txt")
+
+
+def test_the_report_shows_merged_values_only_of_analysed_columns(tmp_path):
+    path = write(tmp_path / "a.csv", "text,region,illness\na,North,flu\nb,NORTH,Flu\nc,North,flu")
+    read_texts(CorpusSettings(path=str(path)), ledger := Ledger())
+    shown = describe_decisions(ledger.decisions, ["Region"]).to_csv()
+    assert "NORTH = North" in shown and "illness" in shown and "flu" not in shown.lower()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        *(("x", d) for d in ["01apr2021", "01APR2021:00:00:00", "2021m4", "2021q2", "2021-04"]),
+        *(("x", d) for d in ["04/2021", "Apr-21", "Q2 2021"]),
+        *(("SQLDATE", d) for d in ["20210401", "20210401000000", "202104"]),
+        *(("created_utc", d) for d in ["1617235200", "1617235200000"]),
+    ],
+)
+def test_dates_of_packages_and_databases(tmp_path, name, typed):
+    assert read(write(tmp_path / "a.csv", f"text,{name}\na,{typed}"))[name][0] == pd.Timestamp(
+        2021, 4, 1
+    )
 
 
 def test_an_unclear_encoding_is_an_error_that_the_setting_settles(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from icu4py.breakers import WordBreaker
 
 from topicgrid.corpus import read_words, tokenize, write_words
-from topicgrid.corpus.spelling import normalize_word
+from topicgrid.corpus.spelling import normalize_word, split_segment
 from topicgrid.kernels.integers import number_keys
 
 
@@ -17,7 +17,8 @@ def test_words_are_those_of_icu_on_the_whole_text(seed):
     texts = ["".join(rng.choices(parts, k=rng.randrange(30))) for _ in range(200)]
     words = tokenize(texts)
     for i, text in enumerate(texts):
-        segments = [s for s in WordBreaker(text, "en") if any(c.isalnum() for c in s)]
+        segments = [p for s in WordBreaker(text, "en") for p in split_segment(s)]
+        segments = [s for s in segments if any(c.isalnum() for c in s)]
         assert words[i] == [normalize_word(segment) for segment in segments]
 
 

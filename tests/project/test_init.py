@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from running import contents, small_corpus, staged_by_git
 
@@ -60,6 +62,20 @@ def test_the_draft_finds_texts_ids_and_covariates(tmp_path, name):
     assert study.corpus.id == ["id"]
     assert set(study.effects) == {"year", "home region"}
     assert not (tmp_path / "study/data/inaugural.csv").exists()
+
+
+def test_the_draft_knows_the_text_the_speaker_and_the_grouping_by_their_names(tmp_path):
+    table = small_corpus().drop(columns="region")
+    table.insert(0, "raw", [json.dumps({"body": text * 2}) for text in table["text"]])
+    table["speech_type"] = ["spoken", "written"] * 75
+    table["speaker"] = [f"Speaker {letter}" for letter in "ABCDEF"] * 25
+    table["party"] = ["Left", "Left", "Left", "Right", "Right", "Right"] * 25
+    table.to_csv("a.csv", index=False)
+    study = drafted(tmp_path / "study", "a.csv")
+    assert (study.corpus.text, study.corpus.author) == ("text", "speaker")
+    assert set(study.effects) == {"year", "party"}
+    table.rename(columns={"text": "Q1"}).to_csv("b.csv", index=False)
+    assert drafted(tmp_path / "other", "b.csv").corpus.text == "Q1"
 
 
 def test_a_folder_of_texts_in_the_project_gets_a_relative_path(tmp_path):

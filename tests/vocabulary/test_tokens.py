@@ -1,14 +1,17 @@
+import unicodedata
+
 import pytest
 from small_vocabularies import bags, build
 
 from topicgrid.errors import StudyError
+from topicgrid.vocabulary import extract_ngrams
 from topicgrid.vocabulary.grid import expand_grid
 
 
 @pytest.mark.parametrize(
     ("text", "settings", "expected"),
     [
-        ("The bank's work in 2020, x co2", {}, "bank work"),
+        ("The bank's work in 2020, x co2", {}, "bank work co2"),
         ("The bank's work", {"stop_words": "tidytext"}, "bank"),
         ("co2 covid19 2020 3.5", {"digits": True}, "co2 covid19"),
         ("EU uk tax", {"min_nchar": 3, "keep_words": ["UK"]}, "uk tax"),
@@ -67,3 +70,21 @@ def test_a_grid():
     assert grid["a_ngrams-2_min_npmi-0.4"] == expected
     with pytest.raises(StudyError, match="more than 256"):
         expand_grid({"a": {"ngrams": [*range(99)], "min_count": [*range(99)]}})
+
+
+def test_no_sign_that_the_word_breaker_leaves_inside_a_word_makes_it_vanish():
+    signs = [chr(c) for c in range(0x10000) if unicodedata.category(chr(c))[0] in "PS"]
+    signs += [chr(c) for c in range(0x10000) if unicodedata.category(chr(c)) == "Cf"]
+    for left, right in (("rents", "Wages"), ("שלום", "עולם")):
+        counts = extract_ngrams([left + sign + right for sign in signs], stop_words="none")
+        for text, rows in counts.to_frame(signs).groupby("document_id"):
+            assert left in "".join(rows["token"]) and right.lower() in "".join(rows["token"]), text
+        assert (counts.lengths > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lemmas"),
+    [("hr", "u kućama", "kuća"), ("sr", "са kućama", "kuća"), ("nn", "ikkje gutane", "gut")],
+)
+def test_further_languages_have_stop_words_and_lemmas(language, text, lemmas):
+    assert extract_ngrams([text], language, normalize="lemma").tokens["token"].tolist() == [lemmas]

@@ -13,9 +13,10 @@ from topicgrid.study import apply_model
 
 FAMILIES = ["stm", "lda", "nmf"] + ["gensim_lda"] * bool(find_spec("gensim"))
 STUDY = small_study(
+    corpus={"path": "data/texts.csv", "id": "id", "columns": {"since": "year - 1990"}},
     split={"test_share": 0.2, "stratify": "region"},
     vocabularies={"words": {"tf_idf_quantile": 0.1}},
-    covariates="~ region + s(year, df=3)",
+    covariates="~ region + s(since, df=3)",
     models={
         "stm": {"k": [2, 3], "starts": 2},
         **{family: {"k": 3} for family in FAMILIES[1:]},
@@ -68,6 +69,13 @@ def test_a_stored_model_gives_its_own_corpus_its_own_theta(study, family, tmp_pa
     assert len(theta) == 150
     assert np.abs(again.loc[originals, theta.columns] - theta.loc[originals]).max().max() < 0.02
     assert len(theta.iloc[140:].drop_duplicates()) == 1
+
+
+def test_new_documents_get_the_studys_columns_and_its_spelling_of_levels(study):
+    new = pd.DataFrame({"text": "wheat and barley", "region": ["north", "NORTH"], "year": 2001})
+    documents = apply_model(study[0] / "models/words/stm/k3", new).documents
+    assert documents["since"].tolist() == [11, 11] and documents["used_covariates"].all()
+    assert documents["topic_1"].nunique() == 1
 
 
 def test_new_documents(study):

@@ -3,7 +3,7 @@ rule read_texts:
         watched(USER_FILES.corpus),
         ticket=ticket("read_texts"),
     output:
-        **CORPUS.files("texts texts_dropped texts_flow texts_preparation encodings"),
+        **CORPUS.files("texts texts_dropped texts_flow texts_preparation decisions"),
     log:
         f"{LOGS}/read_texts.log",
     conda:

@@ -23,7 +23,7 @@ add_report(
     "corpus",
     "The corpus",
     "what was read and left out, lengths, languages and duplicates.",
-    reads=[*rules.build_documents.output, *CORPUS.files("texts encodings").values()],
+    reads=[*rules.build_documents.output, *CORPUS.files("texts decisions").values()],
     section=BACKGROUND,
     parameters={"columns": STUDY.shown_columns},
 )

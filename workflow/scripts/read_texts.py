@@ -18,8 +18,9 @@ with start_job(snakemake) as job:
         ledger=ledger,
     )
     records = {"texts_dropped": ledger.dropped, "texts_flow": ledger.flow}
-    job.save({"texts": texts, "encodings": ledger.encodings, **records})
+    job.save({"texts": texts, "decisions": ledger.decisions, **records})
     learnt = {"main_language": main_language, "rejoined_words": rejoined_words}
+    learnt |= {key: settings["corpus"][key] for key in ("columns", "where")}
     write_json(
         {key: settings[key] for key in ("cleaning", "languages")} | learnt,
         job.outputs["texts_preparation"],

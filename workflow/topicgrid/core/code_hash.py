@@ -14,14 +14,15 @@ _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]*)?\bimport\b[ \t]*(\([^)]*\)|[^\n;]*)",
     re.MULTILINE,
 )
-_DATA = {"stop_lists.py": "stop_words/*.txt", "pages.py": "assets/*"}
+_DATA = {"stop_lists.py": "stop_words/*.t??", "pages.py": "assets/*"}
 # The packages whose names differ from those that they are imported by.
 _PACKAGES = {
+    "bidi": "python-bidi",
     "docx": "python-docx",
     "markdown_it": "markdown-it-py",
-    "pdfminer": "pdfminer.six",
     "PIL": "pillow",
     "Stemmer": "pystemmer",
+    "webvtt": "webvtt-py",
     "ruamel": "ruamel.yaml",
 }
 

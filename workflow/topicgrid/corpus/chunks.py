@@ -34,7 +34,7 @@ def chunk_texts(texts: pd.DataFrame, **settings: Any) -> pd.DataFrame:
 def cut_texts(texts: pd.DataFrame, settings: DocumentSettings) -> tuple[pd.DataFrame, Words, Words]:
     """All the pieces of the texts, the pieces' words and the texts' words."""
     content, text_offsets = string_bytes(as_strings(texts["text"]))
-    words, word_starts = locate_words(content, text_offsets)
+    words, word_starts = locate_words(content, text_offsets, texts.get("language"))
     paragraphs, source = _paragraph_starts(content, text_offsets)
     paragraph_words = np.append(np.searchsorted(word_starts, paragraphs), len(word_starts))
     words.flags[paragraph_words[paragraph_words < len(word_starts)]] |= AFTER_BREAK

@@ -18,6 +18,8 @@ from topicgrid.corpus.spelling import LIGATURES, normalize_word
 from topicgrid.corpus.tokenizer import LINK, tokenize
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)|&amp;")
+# The end of a tag that formats text. A lone <div> is more often what a text is about.
+_HTML = r"(?i)</(?:\w+:\w+|a|b|i|u|p|em|strong|span|div|font|li|td|h[1-6]|su[bp]|blockquote|body)>"
 _EMAIL = r"(?:mailto:)?[\pL\pN_.%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+"
 _TAG_NAME = r"[\pL\pM\pN_]"
 _CUT_WORD = re.compile(r"\b([^\W\d_]+)[-‐](\s+)(?=([^\W\d_]+))")
@@ -37,6 +39,7 @@ def remove_noise(texts: pa.Array, settings: CleaningSettings) -> pa.Array:
     """All the cleaning that needs only the text itself."""
     texts = _change(texts, r"\r", _replacing(r"\r\n?", "\n"))
     if settings.entities:
+        texts = _change(texts, _HTML, _each(_visible))
         texts = _change(texts, r"&#?\w+;", _each(lambda text: _ENTITY.sub(_decode, text)))
         texts = _change(texts, "(?i)<(br|p)", _replacing(r"(?i)<br ?/?>|</?p>", "\n"))
     texts = _change(texts, r"[\p{Mn}\x{1100}-\x{11ff}]", _each(_composed))
@@ -45,6 +48,7 @@ def remove_noise(texts: pa.Array, settings: CleaningSettings) -> pa.Array:
     texts = _change(texts, f"[{''.join(_CHARACTERS)}]".replace("\x00", r"\x00"), _fold)
     if settings.links:
         texts = _change(texts, r"/|(?i:www)\.", _replacing(f" *(?:{LINK})", ""))
+    texts = _change(texts, "^RT @", _replacing(r"^RT @\w+:? *", ""))  # Twitter's mark of a retweet.
     # A handle such as @name@host.social goes before e-mail addresses, which it resembles.
     handle = rf"@({_TAG_NAME}+(?:\.{_TAG_NAME}+)*)(?:@[\w.-]+\w)?"
     hashtag = rf"#({_TAG_NAME}*\pL{_TAG_NAME}*)"
@@ -106,6 +110,15 @@ def _decode(entity: re.Match[str]) -> str:
     return (
         html.unescape(f"&{name}") if name[0] == "#" or name in html.entities.html5 else f"&{name}"
     )
+
+
+def _visible(markup: str) -> str:
+    from topicgrid.corpus.readers.markup import html_text
+
+    # Scholarly abstracts come in JATS, whose tags have a prefix.
+    marked = re.sub(r"(?i)<(/?)\w+:(?:p|title|sec)\b", r"<\1p", markup)
+    pages = (re.sub(r"\n\s*\n", "<p>", page) for page in marked.split("\f"))
+    return "\f".join(map(html_text, pages))
 
 
 def _composed(text: str) -> str:

@@ -10,6 +10,7 @@ import chardet
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topicgrid.corpus.ledger import Note
 from topicgrid.corpus.readers.limits import FILE_BYTES, check_file
 from topicgrid.errors import StudyError
 
@@ -29,6 +30,13 @@ class Decoded(NamedTuple):
 
     utf8: bytes
     encoding: str  # that it was saved in
+
+    @property
+    def note(self) -> Note:
+        """Plain English is the same in ASCII and UTF-8, and a byte-order mark changes no letter."""
+        name = "utf-8" if self.encoding in ("ascii", "utf-8-sig") else self.encoding
+        advice = ". If accents look wrong in the quoted texts, set corpus.encoding"
+        return Note(f"Read as {name}{advice * (not name.startswith('utf'))}")
 
 
 def read_lines(path: str | Path) -> pa.LargeStringArray:

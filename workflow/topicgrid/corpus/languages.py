@@ -21,7 +21,7 @@ _SAMPLE_CHARACTERS = 1500
 _TELLING_SHARE = 0.2
 _SURE = 0.5  # the detector's probability
 # The detector's codes for varieties, and for what is no language.
-_CODES = {"nn": "no", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "zxx": UNKNOWN}
+_CODES = {"ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "zxx": UNKNOWN}
 
 
 def detect_language(texts: Iterable[str], method: str = "detector") -> np.ndarray:
@@ -96,8 +96,9 @@ def assign_languages(
     if main in LANGUAGES and len(foreign):
         shares = stop_word_shares(_samples(texts.take(foreign)))
         own = np.full(len(foreign), _TELLING_SHARE * 1.5)
-        for name in set(found[foreign]) & set(LANGUAGES):
-            own = np.where(found[foreign] == name, shares[name], own)
+        listed = np.where(found[foreign] == "nn", "no", found[foreign])  # One list has both.
+        for name in set(listed) & set(LANGUAGES):
+            own = np.where(listed == name, shares[name], own)
         found[foreign[shares[main] > own]] = main
     found[found == UNKNOWN] = main
     return found, main

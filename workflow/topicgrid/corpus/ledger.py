@@ -1,11 +1,19 @@
 """The record of what each stage leaves out, so that rows in = kept + dropped."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
+
+class Note(NamedTuple):
+    """Something that a reader decided. `values` are a column's, and may be personal."""
+
+    decision: str
+    column: str = ""
+    values: str = ""
 
 
 @dataclass
@@ -14,7 +22,13 @@ class Ledger:
 
     drops: list[pd.DataFrame] = field(default_factory=list)
     stages: list[dict[str, Any]] = field(default_factory=list)
-    files: dict[Path, str | None] = field(default_factory=dict)  # with the encodings of text files
+    notes: list[tuple[str, ...]] = field(default_factory=list)
+
+    def note(self, file: object, notes: Iterable[Note]) -> None:
+        """`file` is empty for what concerns them all."""
+        # A file's name may hold bytes that are no character.
+        name = str(file).encode(errors="backslashreplace").decode()
+        self.notes += [(name, *note) for note in notes]
 
     def drop(
         self, table: pd.DataFrame, unwanted: Any, stage: str, reason: Any, unit: str = "text"
@@ -50,9 +64,6 @@ class Ledger:
         return pd.DataFrame(self.stages)
 
     @property
-    def encodings(self) -> pd.DataFrame:
-        """Each text `file`, and the `encoding` that it was read in."""
-        # A file's name may hold bytes that are no character.
-        names = (file.as_posix().encode(errors="backslashreplace").decode() for file in self.files)
-        rows = zip(names, self.files.values())
-        return pd.DataFrame(rows, columns=["file", "encoding"], dtype="str").dropna()
+    def decisions(self) -> pd.DataFrame:
+        """`file`, and the fields of each `Note`."""
+        return pd.DataFrame(self.notes, columns=["file", *Note._fields], dtype="str")

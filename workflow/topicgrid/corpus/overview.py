@@ -1,6 +1,6 @@
 """Which of the user's columns are worth showing, and how."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -95,11 +95,17 @@ def as_groups(values: pd.Series) -> pd.Series:
     return values.astype("str").where(values.isin(values.value_counts().index[:MAX_GROUPS]))
 
 
-def encoding_sentences(encodings: pd.DataFrame) -> Iterator[str]:
-    """How the text files were read, from their `file` and `encoding`."""
-    # Plain English is the same in ASCII and UTF-8, and a byte-order mark changes no letter.
-    names = encodings["encoding"].replace(["ascii", "utf-8-sig"], "utf-8")
-    for name, files in encodings["file"].groupby(names):
-        opening = f"{len(files):,} {'file was' if len(files) == 1 else 'files were'} read as {name}"
-        advice = "If accents look wrong in the quoted texts, set corpus.encoding."
-        yield f"{opening}." if name.startswith("utf") else f"{opening}: {some(files, 3)}. {advice}"
+def describe_decisions(decisions: pd.DataFrame, names: Iterable[str] = ()) -> pd.DataFrame:
+    """Each decision, and where it was made. Values are shown only for the columns in `names`."""
+    shown = analysed(pd.DataFrame(columns=decisions["column"].unique()), names).columns
+    values = (": " + decisions["values"]).where(
+        decisions["column"].isin(shown) & (decisions["values"] != ""), ""
+    )
+    rows = []
+    for (decision, column), files in decisions["file"].groupby(
+        [decisions["decision"] + values + ".", decisions["column"]], sort=False
+    ):
+        named = files[files != ""].unique()
+        place = f"{len(named):,} files: {some(named, 2)}" if len(named) > 2 else ", ".join(named)
+        rows.append((column, decision, place or "all"))
+    return pd.DataFrame(rows, columns=["Column", "Decision", "Files"])

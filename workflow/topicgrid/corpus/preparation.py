@@ -57,7 +57,9 @@ def prepare_texts(
         texts["language"] = _stated_languages(texts, languages.column).fillna(texts["language"])
     if languages.keep:
         present = texts["language"].value_counts().index
-        is_other = ~texts["language"].isin(languages.keep)
+        is_other = ~texts["language"].isin(
+            [*languages.keep, *["nb", "nn"] * ("no" in languages.keep)]
+        )
         texts = ledger.drop(texts, is_other, "language", "language: " + texts["language"])
         if texts.empty:
             raise StudyError(f"languages.keep: no text is left. The texts are in {some(present)}.")

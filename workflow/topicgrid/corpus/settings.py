@@ -56,7 +56,7 @@ class CleaningSettings(Settings):
     links: bool = setting(True, "Remove web links.")
     emails: bool = setting(True, "Remove e-mail addresses.")
     entities: bool = setting(
-        True, "Decode `&amp;` and the like, and end lines at `<br>` and `<p>`."
+        True, "Read HTML in a text as a browser shows it, and decode `&amp;` and the like."
     )
     handles: Literal["keep", "remove"] = setting("keep", "Keep the name of an `@handle`, or not.")
     hashtags: Literal["keep", "remove"] = setting("keep", "Keep the word of a `#hashtag`, or not.")

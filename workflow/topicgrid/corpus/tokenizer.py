@@ -5,7 +5,8 @@ rules see each distinct piece once, and everything else works on integers.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,13 @@ from icu4py.breakers import WordBreaker
 
 from topicgrid.compiling import kernel
 from topicgrid.core.arrays import as_strings, cut_bytes, offsets_of, string_bytes
-from topicgrid.corpus.spelling import normalize_word
+from topicgrid.corpus.spelling import (
+    CAPITAL_I,
+    DOTLESS_I,
+    GENDER_MARK,
+    normalize_word,
+    split_segment,
+)
 from topicgrid.corpus.words import AFTER_BREAK, IN_LINK, Words
 from topicgrid.kernels.integers import number_keys, take_runs
 
@@ -36,13 +43,19 @@ class _Pieces(NamedTuple):
     ends_in_break: np.ndarray
 
 
-def tokenize(texts: Iterable[str]) -> Words:
-    """The words of each text, in order. Numbers and stop words are words too."""
-    return locate_words(*string_bytes(as_strings(texts)))[0]
+def tokenize(texts: Iterable[str], languages: Any = None) -> Words:
+    """The words of each text, in order. Numbers and stop words are words too.
+
+    `languages`, one code or one for each text, matter to the lower case of Turkish.
+    """
+    return locate_words(*string_bytes(as_strings(texts)), languages)[0]
 
 
-def locate_words(content: np.ndarray, text_offsets: np.ndarray) -> tuple[Words, np.ndarray]:
+def locate_words(
+    content: np.ndarray, text_offsets: np.ndarray, languages: Any = None
+) -> tuple[Words, np.ndarray]:
     """Tokenise UTF-8 bytes. Also gives, for each word, the byte at which to cut before it."""
+    is_turkish = np.broadcast_to(np.isin(np.asarray(languages), DOTLESS_I), len(text_offsets) - 1)
     keys, starts, piece_offsets = _split_at_spaces(content, text_offsets)
     pieces, first = number_keys(keys)
     del keys
@@ -50,9 +63,17 @@ def locate_words(content: np.ndarray, text_offsets: np.ndarray) -> tuple[Words, 
     begins = starts[first]
     ends = _piece_ends(content, begins, limits)
     distinct = cut_bytes(take_runs(content, begins, ends), offsets_of(ends - begins))
-    lexicon, segmented = _segment(distinct)
+    lexicon, segmented = _segment(distinct, CAPITAL_I if is_turkish.any() else "i")
     ids, flags, word_starts, offsets = _expand(pieces, starts, piece_offsets, *segmented)
-    return Words(lexicon, ids, flags, offsets), word_starts
+    words = Words(lexicon, ids, flags, offsets)
+    if is_turkish.any():
+        words = words.respell(partial(_with_small_i, "ı"), words.positions_of(is_turkish))
+        words = words.respell(partial(_with_small_i, "i"))
+    return words, word_starts
+
+
+def _with_small_i(letter: str, lexicon: list[str]) -> list[str]:
+    return [word.replace(CAPITAL_I, letter) for word in lexicon]
 
 
 @kernel
@@ -92,10 +113,12 @@ def _piece_ends(content: np.ndarray, starts: np.ndarray, limits: np.ndarray) -> 
     return ends
 
 
-def _segment(pieces: pa.LargeStringArray) -> tuple[list[str], _Pieces]:
+def _segment(pieces: pa.LargeStringArray, capital_i: str) -> tuple[list[str], _Pieces]:
     # ICU keeps a narrow no-break space inside a word. The thin space has as many bytes.
     lines = "\n".join([*pieces.to_pylist(), ""]).replace("\u202f", "\u2009")
-    segments = as_strings(list(WordBreaker(lines, "en")))
+    if "*in" in lines or "_in" in lines:
+        lines = GENDER_MARK.sub(":", lines)
+    segments = as_strings([p for whole in WordBreaker(lines, "en") for p in split_segment(whole)])
     encoded = segments.dictionary_encode()
     kinds, codes = encoded.dictionary, encoded.indices.to_numpy()
 
@@ -121,7 +144,7 @@ def _segment(pieces: pa.LargeStringArray) -> tuple[list[str], _Pieces]:
     numbers: dict[str, int] = {}
     ids = np.zeros(len(kinds), np.int32)
     ids[spelt_as_word] = [
-        numbers.setdefault(normalize_word(word), len(numbers))
+        numbers.setdefault(normalize_word(word, capital_i), len(numbers))
         for word in kinds.filter(spelt_as_word).to_pylist()
     ]
     return list(numbers), _Pieces(

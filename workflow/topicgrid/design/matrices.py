@@ -180,6 +180,11 @@ def _code(coding: dict[str, Any], table: pd.DataFrame) -> np.ndarray:
     values = table[coding["column"]]
     if "levels" in coding:
         codes = pd.Index(coding["levels"]).get_indexer(as_levels(values))
+        if (codes < 0).any():  # Further documents may have other capitals.
+            lower = {level.lower(): code for code, level in enumerate(coding["levels"])}
+            codes = np.where(
+                codes < 0, as_levels(values).str.lower().map(lower).fillna(-1), codes
+            ).astype(int)
         n = len(coding["levels"])
         return np.vstack([np.eye(n), np.full(n, np.nan)])[codes]
     numbers = as_numbers(values)

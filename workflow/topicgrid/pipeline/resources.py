@@ -9,7 +9,7 @@ from math import ceil
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from topicgrid.corpus.readers.limits import PACKED
+from topicgrid.corpus.readers.formats import ARCHIVES, PACKED
 from topicgrid.study.config import Study
 from topicgrid.study.user_files import UserFiles
 
@@ -28,9 +28,10 @@ _COSTS = {
 _OTHER = (250, 0.1, True)
 _BASE_MB, _BASE_MINUTES = 1000, 10
 # Megabytes of text in a megabyte of file.
-_PACKING = {".parquet": 3, ".xlsx": 3, ".xlsb": 3, ".ods": 3, ".docx": 2}
+_PACKING = {".parquet": 3, ".xlsx": 3, ".xlsb": 3, ".ods": 3, ".docx": 2, ".odt": 2}
+_PACKING |= dict.fromkeys((*ARCHIVES, ".rds", ".rda", ".rdata", ".zsav"), 5)
 _READERS = ("read_texts", "infer_new_documents")
-_PARSING_MINUTES = 0.4  # for a megabyte of PDF that is all text
+_PARSING_MINUTES = 0.1  # for a megabyte of PDF that is all text
 _PROCESS_MB = 300
 _MAX_THREADS = 8
 
@@ -77,7 +78,7 @@ def fit_threads(size: Size, n_fits: int, cores: int) -> int:
 
 def read_threads(size: Size) -> int:
     """Only PDF and Word files are worth reading side by side."""
-    return min(1 + int(2 * size.slow_megabytes), _MAX_THREADS)
+    return min(1 + int(size.slow_megabytes / 2), _MAX_THREADS)
 
 
 def report_threads(k: int) -> int:

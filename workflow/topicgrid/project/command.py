@@ -22,7 +22,9 @@ def main() -> None:
     init.add_argument(
         "--corpus", metavar="PATH", help="your file, folder or glob; default: an example"
     )
-    init.add_argument("--text", metavar="COLUMN", help="the column of texts; default: the longest")
+    init.add_argument(
+        "--text", metavar="COLUMN", help="the column of texts; default: by name and length"
+    )
     arguments = parser.parse_args()
     try:
         kept = start_project(arguments.folder, arguments.corpus, arguments.text)

@@ -78,8 +78,9 @@ def _corpus(findings: Findings) -> Iterator[str]:
     if any(removed.values()):
         yield f"Cleaning removed {_listed(name for name, done in removed.items() if done)}."
     reasons = {
-        "reading": "that were empty or unreadable",
+        "reading": "that were empty, repeated or unreadable",
         "metadata": "of metadata without a text",
+        "where": f"that did not meet the condition {stored.get('where')}",
         "cleaning": "that cleaning left empty",
         "missing values": "with missing covariates",
         "language": f"not in {', '.join(stored['languages']['keep'])}",
@@ -119,7 +120,7 @@ def _vocabulary(findings: Findings) -> Iterator[str]:
     spared = f", except {_listed(settings['keep_words'])}" if settings["keep_words"] else ""
     yield (
         "Words were lower-cased and split at Unicode word boundaries; we removed "
-        f"{'numbers' if settings['digits'] else 'words with digits'}, words under "
+        f"{'words with digits' if settings['digits'] is False else 'numbers'}, words under "
         f"{settings['min_nchar']} characters and "
         + (f"stop words ({_listed(lists)}{spared})." if lists else "no stop words.")
     )

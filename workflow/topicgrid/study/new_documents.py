@@ -1,6 +1,7 @@
 """New texts through a stored model's own cleaning, phrases, vocabulary and spline knots."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import pandas as pd
 from topicgrid.core.storage import PREPARATION_VERSION, check_version, read_json
 from topicgrid.corpus.columns import stored_name
 from topicgrid.corpus.documents import build_documents
+from topicgrid.corpus.expressions import MissingColumn, add_columns
 from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.preparation import prepare_texts
 from topicgrid.corpus.settings import (
@@ -58,6 +60,10 @@ def apply_model(
     table = table.rename(columns=lambda c: c if c in ("text", "text_id") else stored_name(c))
     if "text_id" not in table:
         table = table.assign(text_id=(table.index + 1).astype("str"))
+    for name, expression in stored.get("columns", {}).items():
+        if stored_name(name).casefold() not in map(str.casefold, table):
+            with suppress(MissingColumn):  # Then it is absent, as any other covariate can be.
+                table = add_columns(table, {name: expression})
     languages = LanguageSettings.check(stored["languages"] | {"default": stored["main_language"]})
     if languages.column and stored_name(languages.column) not in table:
         languages.column = None

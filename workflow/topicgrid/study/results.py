@@ -53,7 +53,7 @@ class Results:
         self.set_aside = at("set_aside")
         self.corpus = at(
             "corpus",
-            "texts texts_dropped texts_flow encodings",
+            "texts texts_dropped texts_flow decisions",
             "documents words duplicates members dropped flow heldout",
             texts_preparation="texts_preparation.json",
             preparation="preparation.json",

@@ -16,7 +16,7 @@ from topicgrid.vocabulary.filters import RowFilter, filter_tokens, learn_quantil
 from topicgrid.vocabulary.learnt import Vocabulary, start_trail
 from topicgrid.vocabulary.phrases import choose_phrases
 from topicgrid.vocabulary.settings import QuantileSettings, VocabularySettings
-from topicgrid.vocabulary.stop_words import gather_stop_words
+from topicgrid.vocabulary.stop_words import gather_stop_words, typed_stop_words
 from topicgrid.vocabulary.stream import mark_words
 
 
@@ -93,9 +93,11 @@ def learn_vocabulary(
     """Stop words, phrases and filters, in that order."""
     usual = max(2, min(5, len(words) // 100), len(words) // 20_000)
     settings = settings.model_copy(update={"min_documents": settings.min_documents or usual})
-    stop_words = gather_stop_words(settings, words)
+    stop_words = gather_stop_words(settings, words, set(languages))
     stream = mark_words(words, languages, settings, stop_words)
-    phrases, collocations = choose_phrases(stream, settings.phrases, set(languages))
+    phrases, collocations = choose_phrases(
+        stream, settings.phrases, set(languages), typed_stop_words(settings)[1]
+    )
     stream = rewrite(stream, phrases)
     trail = start_trail(stream, settings)
     if not len(trail.tokens):

@@ -28,10 +28,12 @@ def stream_texts(
     texts: Iterable[str], language: str | Iterable[str], settings: VocabularySettings
 ) -> Stream:
     """Tokenise and mark texts. `language` is one code, or one for each text."""
-    words = tokenize(texts)
-    languages = np.broadcast_to(np.asarray(language, object), len(words))
+    words = tokenize(texts, codes := np.asarray(language, object))
+    languages = np.broadcast_to(codes, len(words))
     words = drop_clitics(words, languages)
-    return mark_words(words, languages, settings, gather_stop_words(settings, words))
+    return mark_words(
+        words, languages, settings, gather_stop_words(settings, words, set(languages))
+    )
 
 
 def count_ngrams(stream: Stream, settings: VocabularySettings) -> TokenCounts:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from topicgrid.core.arrays import as_strings
 from topicgrid.corpus.decoding import read_lines
+from topicgrid.corpus.spelling import DOTLESS_I
 from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.corpus.words import ELISIONS, drop_clitics
 from topicgrid.vocabulary.compounds import find_phrases
@@ -30,10 +31,10 @@ def parse_phrases(lines: pa.Array, stream: Stream, languages: set[str]) -> pd.Da
         batch = lines[first : first + _LINES_PER_BATCH]
         fields = pc.split_pattern(as_strings(pd.Series(batch, dtype="str") + "\t"), "\t")
         # Wikipedia's titles have underscores for spaces.
-        typed = tokenize(pc.replace_substring(pc.list_element(fields, 0), "_", " "))
+        typed = pc.replace_substring(pc.list_element(fields, 0), "_", " ")
         replacements = pc.utf8_trim_whitespace(pc.list_element(fields, 1))
-        for language in ["", *sorted(languages & set(ELISIONS))]:
-            words = drop_clitics(typed, np.full(len(typed), language))
+        for language in ["", *sorted(languages & {*ELISIONS, *DOTLESS_I})]:
+            words = drop_clitics(tokenize(typed, language), np.full(len(typed), language))
             spellings = as_strings(words.lexicon)
             is_unknown = ~pc.is_in(spellings, lexicon).to_numpy(zero_copy_only=False)
             n_unknown = words.sum_by_document(is_unknown[words.ids])

@@ -1,5 +1,7 @@
 """A vocabulary's final phrases: deletions, lists and statistics, less the vetoed ones."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from topicgrid.core.arrays import as_strings
@@ -10,7 +12,7 @@ from topicgrid.vocabulary.stream import Stream
 
 
 def choose_phrases(
-    stream: Stream, settings: PhraseSettings, languages: set[str]
+    stream: Stream, settings: PhraseSettings, languages: set[str], stop_phrases: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The phrase table that `rewrite` takes, and all scored candidates with `selected`.
 
@@ -23,6 +25,9 @@ def choose_phrases(
     scores = score_candidates(stream, settings)
     found = select_collocations(scores[~scores["phrase"].isin(vetoed)], **settings.model_dump())
     sources = [found.assign(tier=2, order=-found["score"], source=settings.rule)]
+    if stop_phrases:
+        listed = parse_phrases(as_strings(stop_phrases), stream, languages)
+        sources.append(listed.assign(token="", tier=0, order=-listed["ngram"], source="stop_words"))
     for path in settings.deletion_files:
         listed = read_phrase_file(path, stream, languages)
         sources.append(listed.assign(token="", tier=0, source=path))

@@ -13,7 +13,7 @@ from topicgrid.core.settings import (
     UserPath,
     setting,
 )
-from topicgrid.corpus.stop_lists import LIST_NAMES
+from topicgrid.corpus.stop_lists import list_names
 from topicgrid.errors import suggest
 
 Measure = Literal["npmi", "pmi", "t_score", "g2", "c_value", "count"]
@@ -80,11 +80,16 @@ class VocabularySettings(JoinSettings):
         lambda: ["auto"],
         "`auto` (each text's own language), `none`, `tidytext`, language codes, or files.",
     )
-    extra_stop_words: OneOrMore[str] = setting(list, "More words to remove.")
-    keep_words: OneOrMore[str] = setting(list, "Words that are never stop words, nor too short.")
+    extra_stop_words: OneOrMore[str] = setting(list, "More words or phrases to remove.")
+    keep_words: OneOrMore[str] = setting(list, "Words that always count, stop words or not.")
     frequent_stop_words: CountOrZero = setting(0, "Also remove this many most frequent words.")
     min_nchar: Count = setting(2, "The fewest characters in a word. One Han character is enough.")
-    digits: bool = setting(False, "Admit words with digits, such as `co2`. Numbers stay out.")
+    digits: bool | None = setting(
+        None,
+        "Words with digits. Default: `co2` and `ge2015` are words, and `20th` and `5km` are "
+        "numbers. `true` admits both kinds, and `false` neither.",
+    )
+    abbreviations: bool = setting(True, "Admit words with inner dots, such as `U.S.`.")
     normalize: Literal["none", "stem", "lemma"] = setting(
         "none", "Replace words by Snowball stems or dictionary forms, in each text's language."
     )
@@ -117,10 +122,10 @@ class VocabularySettings(JoinSettings):
         if "none" in names and len(names) > 1:
             raise ValueError("these lists are merged. To compare them, write [[auto], [none]].")
         for name in names:
-            if name not in ("auto", "none", *LIST_NAMES) and not _is_file(name):
+            if name not in ("auto", "none") and not _is_file(name) and name not in list_names():
                 raise ValueError(
                     f"{name!r} is neither a list nor a file; single words go in `extra_stop_words`."
-                    f" {suggest(name, ('auto', 'none', *LIST_NAMES))}"
+                    f" {suggest(name, ('auto', 'none', *list_names()))}"
                 )
         return names
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+_STEMMERS = {"nb": "no", "nn": "no", "bs": "sr", "hr": "sr"}
+_LEMMATISERS = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
+
 
 def reduce_words(words: Sequence[str], method: str, language: str) -> list[str]:
     """Each word's Snowball `stem` or its `lemma`. Words of a language without one are unchanged."""
@@ -10,14 +13,16 @@ def reduce_words(words: Sequence[str], method: str, language: str) -> list[str]:
         import Stemmer
 
         try:
-            return Stemmer.Stemmer(language, maxCacheSize=0).stemWords(words)
+            return Stemmer.Stemmer(_STEMMERS.get(language, language), maxCacheSize=0).stemWords(
+                words
+            )
         except KeyError:
             return list(words)
 
     from simplemma import lemmatize
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    language = {"no": "nb"}.get(language, language)
+    language = _LEMMATISERS.get(language, language)
     if language not in SUPPORTED_LANGUAGES:
         return list(words)
     # German nouns are listed with their capital: in lower case, "Buch" is a form of "buchen".

@@ -24,6 +24,8 @@ STEPS = {
     TOO_SHORT: "min_nchar",
     DELETED: "deletion_files",
 }
+# By the setting `digits`, the words that count as numbers.
+_NUMBERS = {False: r"\pN", None: r"^\pN\PL*\pL{0,3}$", True: r"^\pN+[.,]\pN"}
 
 
 @dataclass(frozen=True)
@@ -76,17 +78,15 @@ def mark_words(
 ) -> Stream:
     """Apply the token rules. `languages` has one code a document."""
     lexicon = as_strings(words.lexicon)
-    letter = r"[\pL\pM\p{Nd}]" if settings.digits else r"[\pL\pM]"
-    is_spelt = _matches(lexicon, rf"^{letter}+(?:['_·\x{{200c}}\x{{200d}}]+{letter}+)*$")
+    is_kept = _is_in(lexicon, sorted(as_words(settings.keep_words)))
+    is_word = _matches(lexicon, r"\pL") & ~_matches(lexicon, _NUMBERS[settings.digits])
+    is_word &= settings.abbreviations | ~_matches(lexicon, r"\.")
     is_long = pc.utf8_length(lexicon).to_numpy() >= settings.min_nchar
-    is_long |= _matches(lexicon, r"\p{Han}") | _is_in(
-        lexicon, sorted(as_words(settings.keep_words))
-    )
     by_word = np.select(
         [
             _is_in(lexicon, stop_words[EVERY_LANGUAGE]),
-            ~(is_spelt & _matches(lexicon, r"\pL")),
-            ~is_long,
+            ~(is_word | is_kept),
+            ~(is_long | is_kept | _matches(lexicon, r"\p{Han}")),
         ],
         [STOP_WORD, NOT_LETTERS, TOO_SHORT],
         TOKEN,

@@ -1,20 +1,31 @@
 """Tables as typed: every cell a string, every row labelled with its file and line."""
 
+import re
 import statistics
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from topicgrid.corpus.ledger import Note
 from topicgrid.corpus.readers.limits import CELLS, COLUMNS, check_size
 from topicgrid.errors import StudyError
 
 HEAD_ROWS = 100  # The header is looked for among this many rows.
+_DATUM = re.compile(r"(?s)(?!(?:19|20)\d\d$)[\d.]+|.{300,}")  # A year can name a column.
+
+
+class CellTable(NamedTuple):
+    """A table of strings, indexed by file and line; its file's delimiter; and what was decided."""
+
+    table: pd.DataFrame
+    delimiter: str | None = None
+    notes: Sequence[Note] = ()
 
 
 def as_cells(columns: Mapping[str, Any], source: str, lines: Any) -> pd.DataFrame:
@@ -52,6 +63,11 @@ def find_header(rows: Sequence[Sequence[str]], wanted: str | None) -> int:
     named = [n for n, row in enumerate(rows) if names_column(row, wanted)]
     if len(named) > 1 and filled[named[0]] == 1 < filled[named[1]] and named[1] == wide[0]:
         return named[1]  # The title is the column's name.
+    if wide and not named and wide[0] and filled[wide[0] - 1] >= filled[wide[0]]:
+        return wide[0] - 1  # The row below it names only a question's boxes.
+    if wide and not named and any(map(_DATUM.fullmatch, rows[wide[0]])):
+        # That is a row of data. The header has blank cells, as over a question's further boxes.
+        return next((n for n in range(wide[0]) if filled[n] >= max(min(3, usual - 1), 2)), wide[0])
     return (named or wide or [0])[0]
 
 
@@ -73,6 +89,15 @@ def under_header(columns: Sequence[pa.Array], source: str, lines: np.ndarray) ->
             )
     table = as_cells(dict(named), source, lines[1:])
     return table[~(is_empty | is_header)] if (is_empty | is_header).any() else table
+
+
+def stack(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """One table. A column that files spell in different cases is one column."""
+    spellings: dict[str, str] = {}
+    for part in parts:
+        known = {name: spellings.setdefault(name.casefold(), name) for name in part}
+        part.columns = [name if known[name] in part else known[name] for name in part]
+    return pd.concat(parts).fillna("") if parts[1:] else parts[0]
 
 
 def check_shape(path: object, n_rows: int, n_columns: int) -> None:

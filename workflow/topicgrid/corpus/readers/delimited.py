@@ -16,8 +16,10 @@ import pandas as pd
 import pyarrow as pa
 
 from topicgrid.core.arrays import as_strings, offsets_of
+from topicgrid.corpus.ledger import Note
 from topicgrid.corpus.readers.cells import (
     HEAD_ROWS,
+    CellTable,
     check_shape,
     find_header,
     is_blank,
@@ -25,9 +27,12 @@ from topicgrid.corpus.readers.cells import (
     under_header,
 )
 from topicgrid.corpus.readers.limits import TEXT_BYTES
+from topicgrid.corpus.readers.quoting import in_usual_quoting
+from topicgrid.corpus.readers.services import without_na, without_question_rows
 from topicgrid.errors import StudyError
 
 _NO_DELIMITER = "\udcff"  # Stands for a byte that UTF-8 never has.
+_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _BATCH = 20_000  # rows, which are Python's strings until they become Arrow's
 
 
@@ -35,10 +40,11 @@ class _OpenQuote(Exception):
     """With the line on which its row begins."""
 
 
-def read_delimited(content: bytes, path: Path, wanted: str | None) -> tuple[pd.DataFrame, str]:
-    """The cells and their delimiter. `wanted` is a column that helps to find the header."""
+def read_delimited(content: bytes, path: Path, wanted: str | None) -> CellTable:
+    """`wanted` is a column that helps to find the header."""
     csv.field_size_limit(max(csv.field_size_limit(), TEXT_BYTES))
-    candidates = ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
+    content, notes, r_delimiter = in_usual_quoting(content)
+    candidates = r_delimiter or (",;\t|" if path.suffix.lower() == ".csv" else "\t,;|")
     trials = {mark: _rate(_head(content, mark), wanted) for mark in candidates}
     delimiter = max(trials, key=trials.__getitem__)
     # A header that cannot be cut at all keeps its delimiter, so that its quote is reported.
@@ -54,12 +60,15 @@ def read_delimited(content: bytes, path: Path, wanted: str | None) -> tuple[pd.D
             'of it. Add the missing ", and write a quote inside a quoted cell as "".'
         ) from None
     if is_blank(cells).all():
-        return pd.DataFrame(), ","
+        return CellTable(pd.DataFrame(), ",")
     head, starts = _head(content, delimiter), offsets_of(widths)[:-1]
     top = find_header(head, wanted)
     filled = np.add.reduceat(~is_blank(cells), starts, dtype=np.int64)
     kept = top + np.flatnonzero(filled[top:])
     starts, widths, lines = starts[kept], widths[kept], lines[kept]
+    if r_delimiter and len(kept) > 1 and (widths[1:] == widths[0] + 1).all():
+        starts[1:], widths[1:], filled[kept[1:]] = starts[1:] + 1, widths[0], filled[kept[1:]] - 1
+        notes.append(Note("R's row names, which have no heading, were left out"))
     check_shape(path, len(kept), widths[0])
     columns = [
         cells.take(pa.array(starts + n, mask=widths <= n)).fill_null("") for n in range(widths[0])
@@ -71,7 +80,12 @@ def read_delimited(content: bytes, path: Path, wanted: str | None) -> tuple[pd.D
         spills |= (widths > widths[0]) & ~is_blank(columns[-1])
     needed = next((n for n, name in enumerate(head[top], 1) if names_column([name], wanted)), 0)
     _check_widths(path, widths, lines, spills, named, needed)
-    return under_header(columns, f"{path}, line", lines), delimiter
+    if delimiter != _NO_DELIMITER:
+        notes.append(Note(f"Cells are separated by {_DELIMITERS[delimiter]}"))
+    notes += [Note(f"The header is on line {lines[0]}")] * (top > 0)
+    table, headings = without_question_rows(under_header(columns, f"{path}, line", lines))
+    table, missing = (table, []) if r_delimiter else without_na(table)
+    return CellTable(table, delimiter, notes + headings + missing)
 
 
 def _rate(head: list[list[str]], wanted: str | None) -> tuple[bool, int]:

@@ -12,7 +12,7 @@ from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.errors import StudyError
 from topicgrid.paths import RECORDS
 
-_LITTER = re.compile(
+LITTER = re.compile(
     r"(?is)\..*|~\$.*|.*~|~.*\.tmp|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|_SUCCESS"
 )
 _OF_A_PROJECT = frozenset(
@@ -42,7 +42,7 @@ def text_files(settings: CorpusSettings) -> tuple[Path | None, list[Path]]:
         root = next((folder for folder in path.parents if os.path.isdir(folder)), Path())
         pattern = str(path.relative_to(root))
         matches = [root / name for name in glob.glob(pattern, root_dir=root, recursive=True)]
-        matches = [m for m in matches if not any(map(_LITTER.fullmatch, m.relative_to(root).parts))]
+        matches = [m for m in matches if not any(map(LITTER.fullmatch, m.relative_to(root).parts))]
     files = {file for match in matches for file in _files_under(match)}
     files = _without_projects(files, root)
     if metadata := metadata_file(settings):
@@ -52,7 +52,7 @@ def text_files(settings: CorpusSettings) -> tuple[Path | None, list[Path]]:
             f"corpus.path: there is no file at {settings.path!r}. Give a file, a folder or a glob, "
             "relative to the folder that the study runs in."
         )
-    return root, sorted(files, key=lambda file: _natural_order(relative_name(file, root)))
+    return root, sorted(files, key=lambda file: natural_order(relative_name(file, root)))
 
 
 def relative_name(file: Path, root: Path | None) -> str:
@@ -87,12 +87,12 @@ def _files_under(path: Path, above: frozenset[str] = frozenset()) -> list[Path]:
     if real in above:  # A link back to a folder that is being read.
         return []
     try:
-        entries = [entry for entry in path.iterdir() if not _LITTER.fullmatch(entry.name)]
+        entries = [entry for entry in path.iterdir() if not LITTER.fullmatch(entry.name)]
     except OSError as error:
         raise StudyError(f"corpus.path: cannot open {path}: {error.strerror}.") from None
     return [file for entry in entries for file in _files_under(entry, above | {real})]
 
 
-def _natural_order(name: str) -> tuple[str, str]:
+def natural_order(name: str) -> tuple[str, str]:
     """Puts 2 before 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(30), name.casefold()), name

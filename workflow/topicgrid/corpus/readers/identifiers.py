@@ -19,6 +19,15 @@ def build_ids(cells: pd.DataFrame, columns: list[str]) -> pd.Series:
     return ids.mask(np.all([part == "" for part in parts], axis=0), "")
 
 
+def repeated_rows(cells: pd.DataFrame) -> np.ndarray:
+    """A mask of the rows that an earlier one equals, id and all, as where two exports overlap."""
+    is_repeat, shares_id = np.zeros(len(cells), bool), cells["text_id"].duplicated(keep=False).array
+    is_repeat[shares_id] = (
+        cells[shares_id].drop(columns=["file", "folder"], errors="ignore").duplicated()
+    )
+    return is_repeat
+
+
 def check_ids(ids: pd.Series, key: str, advice: str) -> None:
     """Refuse an id that is on several rows, and show them."""
     repeated = ids[ids.duplicated(keep=False)]

@@ -9,13 +9,14 @@ from pathlib import Path
 from topicgrid.errors import StudyError
 
 FILE_BYTES = 2_000_000_000
-PACKED = (".docx", ".pdf")
-DOCUMENT_BYTES = 500_000_000  # for those
+DOCUMENT_BYTES = 500_000_000  # for a PDF or a word processor's file
 TEXT_BYTES = 100_000_000
 UNPACKED_DOCX_BYTES = 200_000_000
 UNPACKED_WORKBOOK_BYTES = 1_000_000_000
 CELLS = 100_000_000
 COLUMNS = 20_000
+ARCHIVE_BYTES = 20_000_000_000
+ARCHIVE_FILES = 2_000_000
 PDF_PAGES = 10_000
 
 

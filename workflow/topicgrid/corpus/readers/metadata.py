@@ -7,6 +7,7 @@ import pandas as pd
 
 from topicgrid.corpus.columns import find_column
 from topicgrid.corpus.ledger import Ledger
+from topicgrid.corpus.readers.archives import unpacked
 from topicgrid.corpus.readers.cells import place
 from topicgrid.corpus.readers.identifiers import build_ids, check_ids
 from topicgrid.corpus.readers.settings import CorpusSettings
@@ -21,7 +22,8 @@ def read_metadata(
     """Typed columns, indexed by the id of the text that each row names, or else as typed."""
     names = settings.metadata_id or settings.id
     wanted = names[0] if names else None
-    cells, delimiter, ledger.files[path] = read_cells(path, wanted, encoding=settings.encoding)
+    with unpacked({path: path.name}) as (source, *_):
+        cells, delimiter, notes = read_cells(source.path, wanted, encoding=settings.encoding)
     if cells.empty:
         raise StudyError(f"corpus.metadata: {path} has no rows.")
     keys = [find_column(name, cells, f"corpus.metadata_id ({path})") for name in names]
@@ -33,7 +35,8 @@ def read_metadata(
         ids = _resolve_file_names(ids, texts)
     check_ids(ids, "corpus.metadata", "Keep one row for each text.")
     cells = cells.drop(columns=keys) if len(keys) == 1 else cells
-    typed = type_columns(cells, [], delimiter, settings.decimal, settings.date_order)
+    typed, types = type_columns(cells, [], delimiter, settings.decimal, settings.date_order)
+    ledger.note(path.as_posix(), [*notes, *types])
     return typed.set_axis(pd.Index(ids.array))
 
 

@@ -8,6 +8,11 @@ from typing import NamedTuple
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*")
 _SENTENCE_END = re.compile(r"[.!?:。！？…][\"'”’»)\]\d]*$")
 _BULLET = re.compile(r"[•▪◦●■‣]")
+# Thai, Lao, Burmese, Khmer, Chinese and Japanese break a line anywhere, with no space.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]+"
+)
+_END_OF_ARTICLE = "End of Document"
 _MARGIN = 0.15  # The share of a page's height, at each end, in which running lines are looked for.
 _COLUMN_WIDTH = 8  # In font sizes. Anything narrower is a table's cell or a list's number.
 
@@ -45,7 +50,8 @@ def flow_text(pages: list[Page]) -> str:
         for column in page:
             for line in column.lines:
                 if last:
-                    pieces.append("\n\n" if _opens_paragraph(*last, line, column, spacing) else " ")
+                    gap = "" if _UNSPACED.fullmatch(last[0].text[-1] + line.text[0]) else " "
+                    pieces.append("\n\n" if _opens_paragraph(*last, line, column, spacing) else gap)
                 pieces.append(feeds + line.text)
                 last, feeds = (line, column), ""
         feeds += "\f"
@@ -64,19 +70,31 @@ def _rows(lines: list[Line]) -> list[list[Line]]:
 
 
 def _without_running(pages: list[Page]) -> list[list[Line]]:
-    """Leave out page numbers, and lines in the margins that recur but for their digits."""
+    """Leave out page numbers, and lines in the margins that recur but for the page's number."""
 
-    def likeness(line: Line) -> tuple[str, float]:
-        return re.sub(r"[\d\s]+", "", line.text), round(line.size)
+    def likenesses(line: Line, page: int) -> set[tuple[object, ...]]:
+        words, size = re.sub(r"[\d\s]+", "", line.text), round(line.size)
+        numbers = [int(number) for number in re.findall(r"\d{1,9}", line.text)]
+        # A sheet may hold two pages. A numbered heading keeps step with neither.
+        offsets = {(step, number - step * page) for number in numbers for step in (1, 2)}
+        return {(words, size, offset) for offset in [*offsets, ("same", *numbers)]}
 
     margins = [_margin_lines(page) for page in pages]
-    keys = [set(map(likeness, lines)) for lines in margins]
+    keys = [{key for x in lines for key in likenesses(x, n)} for n, lines in enumerate(margins)]
     common = {key for key, count in Counter(chain(*keys)).items() if count >= 3}
+    is_nexis = any(line.text == _END_OF_ARTICLE for page in pages for line in page.lines)
     kept = []
     for n, (page, lines) in enumerate(zip(pages, margins)):
         # A short chapter's header recurs only on the next page, or on the next of the same side.
         recurring = common.union(*keys[max(n - 2, 0) : n], *keys[n + 1 : n + 3])
-        running = {x for x in lines if likeness(x) in recurring or _PAGE_NUMBER.fullmatch(x.text)}
+        if is_nexis and any(line.text == "Body" for line in page.lines):
+            recurring = set()  # An article's source stands at the top of its first page.
+        running = {
+            line
+            for line in lines
+            if (likenesses(line, n) & recurring and line.text != _END_OF_ARTICLE)
+            or _PAGE_NUMBER.fullmatch(line.text)
+        }
         kept.append([line for line in page.lines if line not in running])
     return kept
 
@@ -159,13 +177,18 @@ def _opens_paragraph(
 ) -> bool:
     if abs(line.size - last.size) > 0.1 * last.size or _BULLET.match(line.text):
         return True
-    if line.y - last.y > (spacing + 0.25) * line.size:
+    if line.text == _END_OF_ARTICLE:
+        return True
+    # An abstract or a quotation may be set more widely than the body.
+    runs_on = line.text[0].islower() and not _SENTENCE_END.search(last.text)
+    if line.y - last.y > (spacing + (0.7 if runs_on else 0.25)) * line.size:
         return True
     if line.text[0].islower():
         return False
     letter = (line.right - line.left) / len(line.text)
     room = last_column.right - last.right
-    stops_short = room > letter * (len(line.text.split()[0]) + 3)
+    first_word = 0 if _UNSPACED.match(line.text) else len(line.text.split()[0])
+    stops_short = room > letter * (first_word + 3)
     if _SENTENCE_END.search(last.text):
         indent = (line.left - column.left) - (last.left - last_column.left)
         return stops_short or indent > 0.7 * line.size

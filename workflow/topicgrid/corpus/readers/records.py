@@ -14,7 +14,15 @@ import pyarrow.compute as pc
 import pyarrow.json
 import pyarrow.parquet as pq
 
-from topicgrid.corpus.readers.cells import as_cells, check_shape, column_name, names_column
+from topicgrid.corpus.ledger import Note
+from topicgrid.corpus.readers.cells import (
+    HEAD_ROWS,
+    CellTable,
+    as_cells,
+    check_shape,
+    column_name,
+    names_column,
+)
 from topicgrid.corpus.readers.limits import opening
 from topicgrid.corpus.readers.parquet_size import check_parquet_size
 from topicgrid.errors import StudyError
@@ -27,6 +35,8 @@ def as_typed(value: Any) -> str:
     """A value as a person would type it."""
     if isinstance(value, str):
         return value.replace("\r\n", "\n").replace("\r", "\n")
+    if isinstance(value, np.ndarray):  # A cell of one of R's lists.
+        return as_typed(value.tolist()[0] if len(value) == 1 else value.tolist() or None)
     if value is None or value != value:
         return ""
     if isinstance(value, bool):
@@ -46,20 +56,31 @@ def read_parquet(path: Path, wanted: str | None) -> pd.DataFrame:
         check_parquet_size(path)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         table = file.read(names)
-        return as_cells(_spell_table(table, wanted), f"{path}, row", np.arange(len(table)) + 1)
+        return as_cells(spell_table(table, wanted), f"{path}, row", np.arange(len(table)) + 1)
 
 
-def read_json_table(content: bytes, path: Path, wanted: str | None) -> pd.DataFrame:
+def read_json_table(content: bytes, path: Path, wanted: str | None) -> CellTable:
     """The cells of JSON Lines, or of JSON that holds records or columns."""
+    if content.startswith(b"window.YTD."):  # Twitter's archive.
+        content = content.partition(b"=")[2]
     if (plain := _read_plain_lines(content, wanted)) is not None:
-        return as_cells(_spell_table(plain, wanted), f"{path}, line", np.arange(len(plain)) + 1)
-    values = list(_parse(content, path))
+        numbers = np.arange(len(plain)) + 1
+        return CellTable(as_cells(spell_table(plain, wanted), f"{path}, line", numbers))
+    values, notes = list(_parse(content, path)), []
+    source, lines = f"{path}, line", [line for line, _ in values]
+    records = [value for _, value in values]
+    is_page = len(values) == 1 and isinstance(records[0], dict) and "includes" in records[0]
     if len(values) == 1:
-        records = _find_records(values[0][1], wanted)
+        records = _find_records(records[0], wanted)
+    if is_page or not any(_is_record(record, wanted) for record in records[:HEAD_ROWS]):
+        try:
+            inner = _records_within([value for _, value in values], wanted)
+        except RecursionError:
+            raise StudyError(f"{path}: a value is too deep.") from None
+        notes = [Note("The records were taken from lists inside the file's own")] * bool(inner)
+        records = inner or records
+    if len(values) == 1 or notes:
         source, lines = f"{path}, record", list(range(1, len(records) + 1))
-    else:
-        records = [record for _, record in values]
-        source, lines = f"{path}, line", [line for line, _ in values]
     for line, record in zip(lines, records):
         if not isinstance(record, dict | str):
             raise StudyError(f'{source} {line}: expected a record such as {{"text": "…"}}.')
@@ -67,7 +88,42 @@ def read_json_table(content: bytes, path: Path, wanted: str | None) -> pd.DataFr
     names = dict.fromkeys(name for row in rows for name in row)
     check_shape(path, len(rows), len(names))
     columns = {name: _spell_all([row.get(name) for row in rows], name, wanted) for name in names}
-    return as_cells(columns, source, lines)
+    return CellTable(as_cells(columns, source, lines), None, notes)
+
+
+def _is_record(value: Any, wanted: str | None) -> bool:
+    """With no column wanted, anything but a page, which holds a list of records under `data`."""
+    if not isinstance(value, dict):
+        return isinstance(value, str)
+    if wanted is None:
+        return not isinstance(value.get("data"), list)
+    return names_column([name for name, _ in _flatten(value)], wanted)
+
+
+def _records_within(value: Any, wanted: str | None) -> list[dict[str, Any]]:
+    """In pages and nested lists. Each also gets the plain fields of what holds it."""
+    if isinstance(value, list):
+        if any(isinstance(item, dict) and _is_record(item, wanted) for item in value):
+            return [item for item in value if isinstance(item, dict)]  # Some may lack a text.
+        return [record for item in value for record in _records_within(item, wanted)]
+    if not isinstance(value, dict):
+        return []
+    if _is_record(value, wanted):
+        return [value]
+    # Twitter's pages have the tweets that were asked for under `data`, and others beside them.
+    parts = [value["data"]] if "data" in value else value.values()
+    records = max((_records_within(part, wanted) for part in parts), key=len, default=[])
+    outer = {key: part for key, part in value.items() if not isinstance(part, dict | list)}
+    included: Any = value.get("includes") if isinstance(value.get("includes"), dict) else {}
+    originals = {
+        tweet.get("id"): tweet for tweet in _records_within(included.get("tweets"), "text")
+    }
+    for record in records:
+        for other in record.get("referenced_tweets", []) if originals else ():
+            if other.get("type") == "retweeted" and other.get("id") in originals:
+                record["retweeted_status"] = originals[other["id"]]
+        record.update({f"parent.{key}" if key in record else key: x for key, x in outer.items()})
+    return records
 
 
 def _read_plain_lines(content: bytes, wanted: str | None) -> pa.Table | None:
@@ -75,7 +131,7 @@ def _read_plain_lines(content: bytes, wanted: str | None) -> pa.Table | None:
     n_lines = content.count(b"\n") + (not content.endswith(b"\n"))
     try:
         first = json.loads(io.BytesIO(content).readline()) if n_lines > 1 else None
-        if not isinstance(first, dict):
+        if not isinstance(first, dict) or not _is_record(first, wanted):
             return None
         strings = [(name, pa.large_string()) for name in first if isinstance(first[name], str)]
         table = pyarrow.json.read_json(
@@ -161,7 +217,7 @@ def _spell_all(values: list[Any], name: str, wanted: str | None) -> pa.LargeStri
     )
 
 
-def _spell_table(table: pa.Table, wanted: str | None) -> dict[str, pa.ChunkedArray]:
+def spell_table(table: pa.Table, wanted: str | None) -> dict[str, pa.ChunkedArray]:
     table = _flatten_table(table)
     columns = {}
     for name, column in zip(map(column_name, table.column_names), table.columns):

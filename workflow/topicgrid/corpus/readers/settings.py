@@ -28,11 +28,17 @@ class CorpusSettings(Settings):
         "The metadata's columns that hold the ids or file names. Default: those named in `id`, "
         "or else its first column.",
     )
+    columns: dict[str, str] = setting(
+        dict, "Further columns, by name: SQL expressions such as `year >= 2001`, in order."
+    )
+    where: str | None = setting(
+        None, "An SQL condition such as `year >= 1945`. The other texts go to the dropped table."
+    )
     drop_missing: OneOrMore[str] = setting(
         list, "Texts that are blank in any of these columns go to the dropped table."
     )
     sheet: str | None = setting(
-        None, "The name of the workbook's sheet. Default: the first that has the text column."
+        None, "The name of the workbook's sheet. Default: all that have the text column."
     )
     encoding: str | None = setting(
         None, "The encoding of text files, such as `windows-1252`. Default: detected."

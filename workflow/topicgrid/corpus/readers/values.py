@@ -5,9 +5,10 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from topicgrid.corpus.ledger import Note
 from topicgrid.corpus.readers.cells import place, tidy
-from topicgrid.corpus.readers.dates import as_dates, from_excel_days
-from topicgrid.errors import StudyError
+from topicgrid.corpus.readers.dates import as_dates, numbers_as_dates
+from topicgrid.errors import StudyError, some
 
 # These are missing among numbers, dates and truth values. Among words they are words.
 _MISSING = (
@@ -34,36 +35,69 @@ def type_columns(
     delimiter: str | None,
     decimal: str | None,
     date_order: str | None,
-) -> pd.DataFrame:
-    """`cells` with each column in its type, except those in `as_typed`."""
-    columns = {}
+) -> tuple[pd.DataFrame, list[Note]]:
+    """`cells` with each column in its type, except those in `as_typed`; and what was decided."""
+    typed, notes = cells.copy(deep=False), list[Note]()
     for name, column in cells.items():
         if name not in as_typed:
-            columns[name] = _type_column(column.fillna(""), delimiter, decimal, date_order)
-    typed = cells.copy(deep=False)
-    for name, column in columns.items():
-        typed[name] = column
-    return typed
+            typed[name], note = _type_column(column.fillna(""), delimiter, decimal, date_order)
+            notes += [note._replace(column=str(name))] if note else []
+    return typed, notes
 
 
 def _type_column(
     column: pd.Series, delimiter: str | None, decimal: str | None, date_order: str | None
-) -> pd.api.extensions.ExtensionArray:
+) -> tuple[pd.api.extensions.ExtensionArray, Note | None]:
     # Each distinct value is read once, under the label of its first row.
     codes, _ = pd.factorize(column)
     distinct = tidy(column.iloc[np.unique(codes, return_index=True)[1]])
     present = ((distinct != "") & ~distinct.str.lower().isin(_MISSING)).to_numpy()
-    values = distinct[present]
-    if len(values):
+    values, note = distinct[present], None
+    if len(values) and not decimal and _are_ticked_codes(values):
+        note = Note("Read as lists of codes, and not as decimals. If they are, set corpus.decimal")
+    elif len(values):
         typed = _as_truths(values)
-        typed = _as_numbers(values, delimiter, decimal) if typed is None else typed
-        typed = as_dates(values, date_order) if typed is None else from_excel_days(typed)
+        if typed is None and (numbers := _as_numbers(values, delimiter, decimal)) is not None:
+            typed = numbers_as_dates(numbers)
+        typed = as_dates(values, date_order) if typed is None else typed
         if typed is not None:
             if typed.dtype == bool and not present.all():
                 typed = typed.astype("boolean")
+            if typed.dtype.kind == "M":
+                day = str(typed.iloc[0]).removesuffix(" 00:00:00")
+                note = Note("Read as dates", values=f"{values.iloc[0]} is {day}")
+            elif values.str.endswith("%").any():
+                note = Note("Percentages were read as shares, so 12% is 0.12")
             rows = np.where(present, np.cumsum(present) - 1, -1)[codes]
-            return typed.reset_index(drop=True).reindex(rows).array
-    return distinct.mask(distinct == "").array.take(codes)
+            return typed.reset_index(drop=True).reindex(rows).array, note
+        distinct, note = _one_spelling(distinct, np.bincount(codes))
+    return distinct.mask(distinct == "").array.take(codes), note
+
+
+def _are_ticked_codes(values: pd.Series) -> bool:
+    """The answers to "tick all that apply": what follows a comma also opens other answers."""
+    if not values.str.fullmatch(r"[1-9]\d?(?:,[1-9]\d?)*").all():
+        return False
+    lists = [value.split(",") for value in values]
+    first, later = {codes[0] for codes in lists}, {code for codes in lists for code in codes[1:]}
+    if any(len(set(codes)) < len(codes) for codes in lists):  # 2,2 can only be a decimal.
+        return False
+    would_merge = any(code.endswith("0") and code[0] in later for code in later)
+    return would_merge or (len(later) > 1 and 2 * len(later & first) >= len(later))
+
+
+def _one_spelling(distinct: pd.Series, counts: np.ndarray) -> tuple[pd.Series, Note | None]:
+    """North and NORTH become the commoner. Codes with digits, as of videos, can differ by case."""
+    keys = distinct.str.lower().mask(distinct.str.contains(r"\d") | (distinct == "NA"), distinct)
+    if keys.is_unique:
+        return distinct, None
+    table = pd.DataFrame({"key": keys.array, "spelling": distinct.array, "count": counts})
+    totals = table.groupby(["key", "spelling"], sort=False)["count"].transform("sum")
+    usual = table["spelling"].array.take(totals.groupby(table["key"]).transform("idxmax"))
+    merged = table[usual != table["spelling"]]
+    values = some(f"{old} = {new}" for old, new in zip(merged["spelling"], usual[merged.index]))
+    note = Note("Values that differ only in capitals were merged", values=values)
+    return pd.Series(usual, distinct.index), note if len(merged) else None
 
 
 def _as_truths(values: pd.Series) -> pd.Series | None:
@@ -99,8 +133,9 @@ def _as_numbers(values: pd.Series, delimiter: str | None, decimal: str | None) -
     numbers = plain.astype("float64[pyarrow]").astype("float64")
     if not np.isfinite(numbers).all():
         return None
-    if values.str.endswith("%").any():
-        return numbers / 100
+    if (has_sign := values.str.endswith("%").to_numpy()).any():
+        # A spreadsheet stores 25% as 0.25, while a person who leaves out the sign types 25.
+        return numbers.where(~has_sign & (numbers[~has_sign].abs() <= 1).all(), numbers / 100)
     is_whole = ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()
     return numbers.astype("int64") if is_whole else numbers
 

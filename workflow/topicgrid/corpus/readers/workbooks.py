@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from itertools import combinations
 from pathlib import Path
 from xml.etree.ElementTree import iterparse
 
@@ -10,7 +11,16 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from topicgrid.corpus.readers.cells import HEAD_ROWS, find_header, names_column, under_header
+from topicgrid.corpus.columns import find_column
+from topicgrid.corpus.ledger import Note
+from topicgrid.corpus.readers.cells import (
+    HEAD_ROWS,
+    CellTable,
+    find_header,
+    names_column,
+    stack,
+    under_header,
+)
 from topicgrid.corpus.readers.limits import (
     CELLS,
     FILE_BYTES,
@@ -20,13 +30,15 @@ from topicgrid.corpus.readers.limits import (
     opening,
 )
 from topicgrid.corpus.readers.records import as_typed
-from topicgrid.errors import StudyError, suggest
+from topicgrid.corpus.readers.services import without_na, without_question_rows
+from topicgrid.errors import StudyError, some, suggest
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataFrame:
-    """The cells of the named sheet, or else of the first that has the column `wanted`."""
+def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> CellTable:
+    """The cells of the named sheet, or else of every visible one that has the column `wanted`."""
+    found: dict[str, CellTable] = {}
     with opening(path, "a workbook"):
         if zipfile.is_zipfile(path):
             check_unpacked(path, UNPACKED_WORKBOOK_BYTES)
@@ -39,10 +51,34 @@ def read_workbook(path: Path, wanted: str | None, sheet: str | None) -> pd.DataF
                 rows = _rows(book, name, can_merge=path.suffix.lower() != ".ods")
                 head = [[as_typed(cell) for cell in row] for row in rows[:HEAD_ROWS]]
                 top = find_header(head, wanted)
-                if rows and (wanted is None or names_column(head[top], wanted)):
-                    return _cells(path, name, rows, top)
+                if rows and names_column(head[top], wanted):
+                    found[name] = _cells(path, name, rows, top)
                 first = first or (rows and (name, rows, top))
-    return _cells(path, *first) if first else pd.DataFrame()
+            others = [name for name in book.sheet_names if name not in found]
+    if not (wanted and found):
+        return _cells(path, *first) if first else CellTable(pd.DataFrame())
+    notes = [note for read in found.values() for note in read.notes]
+    notes += [Note(f"These sheets were not read: {some(others, 20)}")] * bool(others)
+    tables = {name: read.table for name, read in found.items()}
+    if len(tables) == 1:
+        return CellTable(tables.popitem()[1], None, notes)
+    _refuse_repeats(path, tables, wanted)
+    ours = "sheet_name" if any(names_column(list(t), "sheet") for t in tables.values()) else "sheet"
+    return CellTable(stack([t.assign(**{ours: name}) for name, t in tables.items()]), None, notes)
+
+
+def _refuse_repeats(path: Path, tables: dict[str, pd.DataFrame], wanted: str) -> None:
+    """Such as raw and cleaned. Texts are alike whatever their case and punctuation."""
+    texts = {}
+    for name, table in tables.items():
+        column = table[find_column(wanted, table, "corpus.text")]
+        texts[name] = set(column.str.lower().str.replace(r"[\s!-/:-@]+", "", regex=True)) - {""}
+    for (one, ours), (other, theirs) in combinations(texts.items(), 2):
+        if len(ours & theirs) > 0.5 * min(len(ours), len(theirs)):
+            raise StudyError(
+                f"{path}: the sheets {one!r} and {other!r} largely repeat each other. "
+                "Name the one to read in corpus.sheet, or hide the other in the workbook."
+            )
 
 
 def _sheets(book: CalamineWorkbook, path: Path, sheet: str | None) -> list[str]:
@@ -67,12 +103,16 @@ def _rows(book: CalamineWorkbook, name: str, can_merge: bool) -> list[list]:
     return rows
 
 
-def _cells(path: Path, sheet: str, rows: list[list], top: int) -> pd.DataFrame:
+def _cells(path: Path, sheet: str, rows: list[list], top: int) -> CellTable:
     # A merged cell is stored once, and laid out for each of its rows.
     size = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
     check_size(path, size, FILE_BYTES, "characters unpacked")
     columns = [pa.array(map(as_typed, column), pa.large_string()) for column in zip(*rows[top:])]
-    return under_header(columns, f"{path}, sheet {sheet!r}, row", np.arange(top, len(rows)) + 1)
+    cells = under_header(columns, f"{path}, sheet {sheet!r}, row", np.arange(top, len(rows)) + 1)
+    cells, notes = without_question_rows(cells)
+    cells, missing = without_na(cells)
+    header = Note(f"The sheet {sheet!r} has its header in row {top + 1}")
+    return CellTable(cells, None, [header, *notes, *missing])
 
 
 def _check_ranges(path: Path) -> None:
