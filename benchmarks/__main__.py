@@ -22,7 +22,8 @@ for name, *arguments in [
     *([family, *poliblog] for family in FAMILIES),
     *([family, "--threads", *poliblog, "--cases", *LARGE] for family in FAMILIES),
     *([name] for name in ("corpus", "vocabulary", "features", "study", "scale")),
-    ["calibration", *poliblog],
+    *([name] for name in ("calibration", "placebos", "verdicts")),
+    *[["like_r", folder]] * bool(folder),
 ]:
     print(f"## {name} {' '.join(arguments)}\n", flush=True)
     subprocess.run(

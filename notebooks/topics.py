@@ -18,10 +18,17 @@ from topicgrid.plots.robustness import plot_survival
 from topicgrid.plots.topics import plot_correlations, plot_prevalence
 from topicgrid.reports import sentences
 from topicgrid.reports.blocks import bullets, folded, heading, link, paragraph, show, table, tag
+from topicgrid.reports.effect_sentences import effect_summary
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.methods import methods_paragraph
 from topicgrid.reports.names import model_name
-from topicgrid.reports.topic_page import contrast_table, topic_link, write_topic_pages
+from topicgrid.reports.topic_page import (
+    DOTS,
+    contrast_table,
+    topic_link,
+    trend_table,
+    write_topic_pages,
+)
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import Results
 from topicgrid.topics.label_drafts import draft_labels, has_private_comments
@@ -58,6 +65,13 @@ show(
     )
     if findings.unplaced and not has_private_comments(findings.entries)
     else "",
+)
+for name in findings.questions:
+    opening, clear, caveat, unsure = effect_summary(findings, name)
+    show(heading(f"By {name}", 3))
+    for text, lines in (opening, clear), (caveat, unsure):
+        show(paragraph(text) if text else "", bullets(lines))
+show(
     heading("Topics"),
     paragraph(
         "Each topic below has a page: read its documents before you name it. To name, merge or "
@@ -89,21 +103,34 @@ if themes := findings.themes:
         heading("Themes"),
         table(pd.DataFrame(rows, columns=["theme", "topics", "share"]), formats={"share": ".1%"}),
     )
-    for name in ("theme_effects", "theme_contrasts"):
+    for name in ("theme_effects", "theme_contrasts", "theme_trends"):
         write_csv(findings[name], tables / f"{name}.csv")
-    curves = findings["theme_effects"].rename(columns={"theme": "topic"})
+    curves, observed = (
+        findings[f"theme_{name}"].rename(columns={"theme": "topic"})
+        for name in ("effects", "observed")
+    )
     for i, (name, question) in enumerate(findings.questions.items(), 1):
         plot = plot_effect(
-            findings.curves(name, curves), question["vary"], {theme: theme for theme in themes}
+            findings.curves(name, curves),
+            question["vary"],
+            {theme: theme for theme in themes},
+            observed.query("effect == @name"),
         )
-        show(figure(plot, f"themes_{i}", "Each theme's expected share, with 95% intervals."))
+        show(
+            figure(
+                plot,
+                f"themes_{i}",
+                f"Each theme's expected share by {name}, with 95% intervals. {DOTS}",
+            )
+        )
     if findings.questions:
-        show(contrast_table(findings["theme_contrasts"]))
+        show(trend_table(findings["theme_trends"]), contrast_table(findings["theme_contrasts"]))
 
 # %%
 for i, (name, question) in enumerate(findings.questions.items(), 1):
     contrasts = findings.contrasts.query("effect == @name")
-    clearest = contrasts["topic"].unique()[:MAX_PANELS]
+    trends = findings.trends.query("effect == @name")
+    clearest = trends["topic"].unique()[:MAX_PANELS]
     # The clearest contrast of each covariate and interaction.
     first = contrasts.merge(
         contrasts.drop_duplicates("covariate")[["covariate", "level", "reference"]]
@@ -116,10 +143,16 @@ for i, (name, question) in enumerate(findings.questions.items(), 1):
                 findings.curves(name, findings["effects"].query("topic in @clearest")),
                 question["vary"],
                 dict(names),
+                findings["observed"].query("effect == @name"),
             ),
             f"effect_{i}",
             "The expected share of a topic, with 95% intervals"
-            + (f", for the {MAX_PANELS} clearest." if len(names) > MAX_PANELS else "."),
+            + (f", for the {MAX_PANELS} clearest." if len(names) > MAX_PANELS else ".")
+            + f" {DOTS}" * (question["vary"] != question["categories"]),
+        ),
+        folded(
+            "Every topic: one test of its whole curve, or of all levels",
+            trend_table(trends.assign(name=trends["topic"].map(links))),
         ),
         figure(
             plot_contrasts(first, dict(names)),
@@ -141,7 +174,7 @@ if len(findings["robustness"]):
             "robustness",
             "What becomes of each topic in the other fits. It recurs if one topic there matches it "
             "well beyond chance, splits if several do together, and merges if its match is closer "
-            "to another topic. Fits with a much smaller K cannot hold them all, and do not count "
+            "to another topic. Fits with a smaller K cannot hold them all, and do not count "
             "towards the verdict.",
         ),
     )

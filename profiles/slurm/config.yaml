@@ -20,12 +20,13 @@ groups:
   find_anchors: prepare
   report_corpus: prepare
   report_vocabularies: prepare
+  widen_grid: select
   score_models: select
   choose_models: select
   report_selection: select
   describe_topics: findings
   apply_labels: findings
-  fit_shuffled: findings
+  fit_controls: findings
   check_robustness: findings
   infer_new_documents: findings
   export_csv: findings

@@ -86,7 +86,13 @@ def test_a_copy_that_is_cut_elsewhere_is_not_fitted_but_what_it_adds_is():
     assert twins == ["", *(f"t0_{i:03}" for i in range(1, 21))]
 
 
+def test_people_who_give_the_same_short_answer_are_no_copies():
+    texts = table(["Immigration", "immigration.", *["Buy one now and get one free"] * 2])
+    twins = corpus.build_documents(texts).documents["duplicate_of"]
+    assert twins.notna().tolist() == [False, False, False, True]
+
+
 def test_a_training_text_is_never_the_copy_of_a_test_text():
-    texts = table(["the economy"] * 3, split=["test", "train", "train"])
+    texts = table(["the economy is what matters most"] * 3, split=["test", "train", "train"])
     twins = corpus.build_documents(texts).documents["duplicate_of"].fillna("")
     assert twins.tolist() == ["t1_001", "", "t1_001"]

@@ -42,7 +42,8 @@ def test_texts_without_a_key_stay_apart():
 
 
 def test_a_copy_counts_in_its_pool_but_lends_it_no_words():
-    posts = POSTS.assign(thread=list("xyyz"), text=["buy now", "own words", "Buy now!", "buy now"])
+    spam = "buy one now and get one free"
+    posts = POSTS.assign(thread=list("xyyz"), text=[spam, "own words", f"{spam.title()}!", spam])
     built = corpus.build_documents(posts, corpus.DocumentSettings(unit="pool", pool_by="thread"))
     assert built.documents["n_texts"].tolist() == [1, 2, 1]
     assert built.words[1] == ["own", "words"]

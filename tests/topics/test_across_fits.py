@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from planted import match_topics, plant
+from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import softmax
 from statsmodels.stats.multitest import multipletests
@@ -14,7 +15,7 @@ from topicgrid.topics.across_fits import mixture_weights
 from topicgrid.topics.effects.discoveries import are_discoveries
 from topicgrid.topics.effects.question_set import QuestionSet, theme_tables
 from topicgrid.topics.effects.shares import effect_shares
-from topicgrid.topics.specifications import judge_contrasts
+from topicgrid.topics.specifications import judge
 from topicgrid.vocabulary.placement import CountedCorpus, Placement
 
 
@@ -34,7 +35,8 @@ def test_findings_are_statsmodels_discoveries_within_each_effect(seed):
     p_values[rng.integers(60, size=15)] = rng.choice([np.nan, p_values[0], p_values[1]], 15)
     table = pd.DataFrame({"effect": rng.choice(["a", "b"], 60), "topic": range(60)})
     table = table.assign(covariate="x", level="1", reference="0", estimate=1, low=0, high=2)
-    judged = judge_contrasts(table.assign(p_value=p_values, is_chosen=True))
+    table = table.assign(p_value=p_values, is_language=False)
+    judged = judge(table, table.assign(is_chosen=True))
     assert not judged["is_finding"][judged["p_value"].isna()].any()
     for _, rows in judged.dropna().groupby("effect"):
         passes = multipletests(rows["p_value"], 0.05, "fdr_bh")[0]
@@ -58,7 +60,7 @@ def test_a_themes_effect_is_the_planted_one_with_the_error_of_its_summed_shares(
     partners = match_topics(planted.beta, fit.beta)[0]
     rows = dict.fromkeys(["document_id", "document", "row"], np.arange(n))
     corpus = CountedCorpus(planted.counts, [], Placement(rows | {"role": np.full(n, "train")}))
-    documents = pd.DataFrame({"group": np.where(group, "b", "a")})
+    documents = pd.DataFrame({"group": np.where(group, "b", "a"), "language": "en"})
     questions = QuestionSet(documents, {"e": {"formula": "~ group", "vary": "group"}})
     tables = theme_tables(questions.estimate(fit, corpus, {"Both": partners[:2] + 1}))
 
@@ -66,7 +68,26 @@ def test_a_themes_effect_is_the_planted_one_with_the_error_of_its_summed_shares(
     truth = sm.OLS(planted.theta[:, :2].sum(axis=1), planted.design).fit().params[1]
     assert row.theme == "Both" and truth > 0.1 and row.estimate == pytest.approx(truth, abs=0.015)
     summed = effect_shares(fit, planted.counts)[:, partners[:2]].sum(axis=1)
-    regression = sm.OLS(summed, planted.design).fit(cov_type="HC3")
+    regression = sm.OLS(summed, planted.design).fit(cov_type="HC2")
     assert row.estimate == pytest.approx(regression.params[1], abs=1e-6)
     assert row.std_error == pytest.approx(regression.bse[1], rel=0.01)
-    assert [len(table) for table in theme_tables({}).values()] == [0, 0]
+    assert [len(table) for table in theme_tables({}).values()] == [0] * 4
+
+
+def test_a_difference_that_is_only_one_of_language_is_no_finding():
+    """Two languages with the same three themes. In each, one party favours the first."""
+    planted, n = plant(k=3, n_documents=600, effect=1.5), 600
+    counts = sparse.block_diag([planted.counts] * 2, format="csr")
+    documents = pd.DataFrame({"party": np.tile(planted.design[:, 1] == 1, 2)})
+    documents["language"] = documents["edition"] = np.repeat(["de", "en"], n)
+    rows = dict.fromkeys(["document_id", "document", "row"], np.arange(2 * n))
+    corpus = CountedCorpus(counts, [], Placement(rows | {"role": np.full(2 * n, "train")}))
+    effects = {
+        name: {"formula": "~ party + edition", "vary": name} for name in ("party", "edition")
+    }
+    tables = QuestionSet(documents, effects).estimate(fit_lda(counts, 6), corpus)
+    for table in tables["contrasts"], tables["trends"]:
+        assert table["is_language"].equals(table["effect"] == "edition")
+    contrasts = tables["contrasts"]
+    found = judge(contrasts, contrasts.assign(is_chosen=True)).query("is_finding")
+    assert set(found["effect"]) == {"party"}

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import stats
+from scipy.linalg import sqrtm
+from scipy.optimize import approx_fprime
 from scipy.special import expit
 
 from topicgrid.errors import StudyError
@@ -13,8 +15,10 @@ from topicgrid.topics.effects import (
     estimate_contrasts,
     estimate_effect,
     estimate_like_r,
+    estimate_trends,
     prepare_effect,
 )
+from topicgrid.topics.effects.observed import observed_shares
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -61,13 +65,19 @@ def test_weighted_and_clustered_estimates_agree_with_statsmodels(each):
 
     assert tables.contrasts["estimate"][0] == pytest.approx(contrast(full.params))
 
-    left_out = [documents["text_id"].to_numpy() != text for text in range(60)]
-    parts = [glm(y[keep], x[keep], w[keep]) for keep in left_out]
-    steps = np.array([np.linalg.solve(m.hessian(full.params), m.score(full.params)) for m in parts])
-    one_step = np.sqrt(59 / 60 * (steps**2).sum(axis=0))
-    np.testing.assert_allclose(tables.coefficients["std_error"], one_step, rtol=1e-6)
-    refitted = [contrast(model.fit().params) for model in parts]
-    assert tables.contrasts["std_error"][0] == pytest.approx(np.std(refitted) * 59**0.5, rel=0.03)
+    # CR2 as Bell and McCaffrey write it, with the whole hat matrix.
+    root = np.sqrt(w * full.mu * (1 - full.mu))
+    z, residuals = x * root[:, None], w * (y - full.mu) / root
+    bread = np.linalg.inv(z.T @ z)
+    rest = np.eye(len(z)) - z @ bread @ z.T
+    texts = [documents["text_id"].to_numpy() == text for text in range(60)]
+    scores = np.array([z[t].T @ np.linalg.solve(sqrtm(rest[t][:, t]), residuals[t]) for t in texts])
+    covariance = bread @ scores.T @ scores @ bread
+    np.testing.assert_allclose(tables.coefficients["std_error"], np.diag(covariance) ** 0.5, 1e-4)
+    slope = approx_fprime(full.params, contrast, 1e-8)
+    assert tables.contrasts["std_error"][0] == pytest.approx(
+        (slope @ covariance @ slope) ** 0.5, 1e-3
+    )
 
 
 def test_with_many_clusters_errors_approach_the_clustered_sandwich():
@@ -80,16 +90,87 @@ def test_with_many_clusters_errors_approach_the_clustered_sandwich():
     np.testing.assert_allclose(ours["std_error"], theirs.bse, rtol=0.01)
 
 
-def test_equal_clusters_give_t_on_one_fewer_degrees_of_freedom():
+def test_two_groups_of_equal_clusters_give_students_test_of_their_means():
     documents = pd.DataFrame({"text_id": np.arange(36) // 3, "g": np.arange(36) < 18})
-    shares = np.random.default_rng(0).random((36, 1))
-    row = estimate_contrasts(ask(documents, "~ g", "g"), shares).iloc[0]
+    shares = np.random.default_rng(0).normal(0.5, 0.1, (36, 1))
+    row = estimate_effect(ask(documents, "~ g", "g"), shares, scale_error=0).contrasts.iloc[0]
+    theirs = stats.ttest_ind(*shares.reshape(2, 6, 3).mean(axis=2))
     assert (row["level"], row["reference"]) == ("True", "False")
-    assert row["estimate"] == pytest.approx(shares[:18].mean() - shares[18:].mean())
-    assert row["high"] - row["estimate"] == pytest.approx(stats.t.ppf(0.975, 11) * row["std_error"])
-    assert row["p_value"] == pytest.approx(
-        2 * stats.t.sf(abs(row["estimate"]) / row["std_error"], 11)
+    assert row["p_value"] == pytest.approx(theirs.pvalue, 1e-3)
+    assert (row["low"], row["high"]) == pytest.approx(theirs.confidence_interval(), 1e-3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_contrast_is_no_surer_than_its_least_sure_group(seed):
+    """Three speeches a level, and a topic that only one level uses."""
+    rng, text = np.random.default_rng(seed), np.arange(90) // 10
+    documents = pd.DataFrame({"text_id": text, "g": np.array([*"abc"])[text // 3]})
+    shares = np.where(text // 3 == 1, rng.uniform(0.35, 0.5, 9)[text], 0.01)
+    shares = (shares + rng.normal(0, 0.002, 90))[:, None]
+    means, contrasts, _ = estimate_effect(ask(documents, "~ g", "g"), shares, scale_error=0)
+    group, contrast = means.iloc[1], contrasts.iloc[0]
+    assert contrast["high"] - contrast["low"] > 0.95 * (group["high"] - group["low"])
+
+
+def test_the_scale_widens_an_interval_but_decides_no_test():
+    documents, shares = corpus(n_texts=3000, each=1)
+    shares = np.column_stack([shares, np.random.default_rng(0).random((3000, 100))])
+    question = ask(documents, "~ group", "group")
+    exact, usual = (estimate_effect(question, shares, scale_error=e).contrasts for e in (0, 0.08))
+    assert exact[["std_error", "p_value"]].equals(usual[["std_error", "p_value"]])
+    assert (usual["low"] * usual["high"] > 0).equals(usual["p_value"] < 0.05)
+    # An end is the truth from which the estimate lies exactly as far as both errors allow.
+    for end in usual["low"], usual["high"]:
+        allowed = np.hypot(exact["high"] - exact["estimate"], 1.96 * 0.08 * end)
+        np.testing.assert_allclose((usual["estimate"] - end).abs(), allowed)
+
+
+def test_a_rise_and_fall_is_found_though_its_ends_are_level():
+    documents, _ = corpus(n_texts=400, each=1)
+    truth = 0.04 + 0.16 * np.exp(-(((documents["day"] - 182) / 60) ** 2))
+    shares = np.random.default_rng(0).normal(truth, 0.1)[:, None]
+    question = ask(documents, "~ s(day, df=5)", "day")
+    (trend,) = estimate_trends(question, shares).itertuples()
+    assert estimate_contrasts(question, shares)["p_value"].item() > 0.05 > 1e-6 > trend.p_value
+    assert (float(trend.peak), trend.peak_share) == pytest.approx((182, 0.2), rel=0.15)
+    chosen = EffectSettings(formula="~ s(day, df=5)", at={"day": [30, 182]})
+    (row,) = estimate_contrasts(prepare_effect("e", chosen, documents), shares).itertuples()
+    assert (row.level, row.reference) == ("182", "30") and row.low < 0.16 < row.high
+
+
+@pytest.mark.parametrize("n_texts", [8, 20, 200])
+@pytest.mark.parametrize("vary", ["group", "day"])
+def test_the_whole_test_rejects_one_placebo_in_twenty(n_texts, vary):
+    documents, _ = corpus(n_texts, each=8)
+    rng = np.random.default_rng(n_texts)
+    noise = rng.normal(0, 0.5, (n_texts, 500))[documents["text_id"]]
+    shares = expit(rng.normal(-1.5 + noise, 0.7))
+    trends = estimate_trends(ask(documents, "~ group + s(day, df=4)", vary), shares)
+    assert 0.015 <= (trends["p_value"] < 0.05).mean() <= 0.08
+
+
+def test_with_many_independent_documents_the_whole_test_is_the_analysis_of_variance():
+    documents, _ = corpus(n_texts=3000, each=1)
+    shares = np.random.default_rng(0).random((3000, 20))
+    theirs = stats.f_oneway(*(shares[documents["group"] == level] for level in "abc")).pvalue
+    ours = estimate_trends(ask(documents, "~ group", "group"), shares)["p_value"]
+    np.testing.assert_allclose(ours, theirs, atol=0.01)
+
+
+def test_observed_shares_are_plain_means():
+    documents, shares = corpus()
+    question = ask(documents, "~ group + day", ["group", "day"])
+    table = observed_shares(question, shares).query("topic == 2 and group == ''")
+    levels, periods = (table[table["covariate"] == name] for name in ("group", "day"))
+    np.testing.assert_allclose(
+        levels["share"], pd.Series(shares[:, 1]).groupby(documents["group"]).mean()
     )
+    assert periods["n_documents"].sum() == len(documents)
+    for row in periods.itertuples():
+        inside = documents["day"].between(*map(int, row.level.split(" to ")))
+        assert (row.share, row.position) == pytest.approx(
+            (shares[inside, 1].mean(), documents["day"][inside].mean())
+        )
 
 
 @pytest.mark.parametrize("n_treated", [2, 3, 5])

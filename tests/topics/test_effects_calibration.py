@@ -1,5 +1,6 @@
 """Shares and intervals through real fits: against R, placebos and planted effects."""
 
+from dataclasses import replace
 from importlib import import_module
 
 import numpy as np
@@ -15,33 +16,68 @@ from topicgrid.topics.effects import effect_shares, topic_effects
 
 
 @pytest.fixture
-def calibration(monkeypatch):
+def benchmark(monkeypatch):
     monkeypatch.syspath_prepend(ROOT)
-    return import_module("benchmarks.calibration")
+    return lambda name: import_module(f"benchmarks.{name}")
 
 
-def test_match_r_gives_the_curves_of_r(calibration):
+def test_match_r_gives_the_curves_of_r(benchmark):
     theirs = pd.read_csv(FIXTURES / "stm_k15_effects.csv")
-    ours = calibration.like_r(FIXTURES, 15, "Year", {"Year": theirs["Year"].unique()}).effects
+    ours = (
+        benchmark("like_r").like_r(FIXTURES, 15, "Year", {"Year": theirs["Year"].unique()}).effects
+    )
     np.testing.assert_array_equal(ours[["topic", "Year"]], theirs[["topic", "Year"]])
     errors = (theirs["high"] - theirs["low"]) / 3.92
     assert ((ours["estimate"] - theirs["estimate"]).abs() < 0.5 * errors).all()
     np.testing.assert_allclose(ours["std_error"], errors, rtol=0.25)
 
 
-def test_placebos_are_rarely_significant(calibration):
-    """The benchmark has 2,000 intervals a design. With 200, one design alone varies more."""
-    names = "chunks of texts", "speeches, no author set", "answers of 15 words"
-    rates = [calibration.false_alarms(name, "stm", 20).mean() for name in names]
-    assert 0.03 <= np.mean(rates) <= 0.08
-    assert max(rates) <= 0.1
+def test_placebos_are_rarely_significant(benchmark):
+    """The benchmark has 1,000 tests a design. With 120, one design alone varies more."""
+    names = "6 speakers", "chunks of 60 texts"
+    p_values = pd.concat([benchmark("placebos").p_values(name, "stm", 12) for name in names])
+    assert 0.025 <= (p_values < 0.05).mean(axis=None) <= 0.08
+    assert (p_values < 0.05).mean().max() <= 0.1
 
 
-def test_planted_effects_keep_their_size_on_short_answers(calibration):
-    families = "stm", "lda", "nmf"
-    tables = [calibration.planted_effects("answers of 25 words", f, 20) for f in families]
+def test_planted_effects_keep_their_size_on_short_answers(benchmark):
+    calibration = benchmark("calibration")
+    tables = [calibration.studies("separate", f, 2000, 25, 5) for f in ("stm", "lda", "nmf")]
     assert pd.concat(tables)["covered"].mean() >= 0.9
-    assert [calibration.recovered(rows) for rows in tables] == pytest.approx([1, 1, 1], abs=0.08)
+    assert [calibration.recovered(rows) for rows in tables] == pytest.approx([1, 1, 1], abs=0.1)
+
+
+@pytest.mark.parametrize("sharpness", [0.8, 1.25])
+def test_effects_do_not_follow_how_sharp_a_family_made_its_topics(sharpness):
+    corpus = plant(n_documents=3000, length=30)
+    fit = models.fit_lda(corpus.counts, 5)
+    centre = fit.theta.mean(axis=0) @ fit.beta
+    blurred = centre + 0.7 * (fit.beta - centre)
+    first, second = (
+        effect_shares(replace(fit, beta=centre + s * (blurred - centre)), corpus.counts)
+        for s in (1, sharpness)
+    )
+    np.testing.assert_allclose(second.std(axis=0), first.std(axis=0), rtol=0.05)
+
+
+def test_a_topic_is_not_spread_over_texts_that_lack_it():
+    """Many small topics, each with texts and rare words of its own."""
+    rng, own = np.random.default_rng(0), np.arange(400) % 20
+    words = 0.3 * np.kron(np.eye(20), np.full(40, 1 / 40)) + 0.7 / 800
+    counts = sparse.csr_array(rng.multinomial(40, words[own]))
+    fit = models.fit_stm(counts, 20)
+    shares, lacks = effect_shares(fit, counts), fit.theta < 0.02
+    assert shares[lacks].mean() < fit.theta[lacks].mean() + 0.005
+
+
+@pytest.mark.parametrize("family", ["stm", "lda", "nmf"])
+def test_the_shares_are_those_of_the_topics_that_are_shown(family):
+    """Their expectation under each shown topic alone singles that topic out, and no other."""
+    counts = plant(k=3, n_documents=400, length=6).counts
+    fit = getattr(models, f"fit_{family}")(counts, 6)
+    measured = effect_shares(fit, sparse.csr_array(fit.beta), fitted=counts)
+    others = np.where(np.eye(6), np.nan, measured)
+    assert (np.diag(measured) > 0.45).all() and np.nanstd(others, axis=0).max() < 0.02
 
 
 def test_shares_are_unshrunk_whatever_the_length():

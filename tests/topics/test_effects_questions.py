@@ -57,7 +57,28 @@ def test_speakers_are_found_despite_blanks_and_changes_of_party(documents):
     documents.loc[:9, "party"] = "left"
     documents.loc[596:, "speaker"] = None
     question = ask(documents.drop(columns="age"), formula="~ party")
-    assert "32 clusters, by speaker, because party hardly varies" in question.note
+    assert (
+        "32 clusters (Bell and McCaffrey 2002), by speaker, because party hardly varies"
+        in question.note
+    )
+
+
+def test_six_speakers_are_clusters_though_each_has_many_debates(documents):
+    six = documents[:120].drop(columns=["wing", "age"]).assign(debate=np.arange(120) // 4)
+    assert ask(six, formula="~ party").cluster == "speaker"
+
+
+def test_a_score_is_no_cluster_for_its_own_bands(documents):
+    scores = documents[["text_id"]].assign(score=documents["year"] - 2005)
+    assert (
+        ask(scores.assign(tone=np.sign(scores["score"]).astype(str)), formula="~ tone").cluster
+        == "text_id"
+    )
+
+
+def test_the_cells_of_an_experiment_are_no_clusters(documents):
+    cells = documents[["text_id", "party"]].assign(condition=documents["wing"])
+    assert ask(cells, formula="~ party").cluster == "text_id"
 
 
 def test_a_rare_numeric_flag_is_still_contrasted(documents):

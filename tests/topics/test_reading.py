@@ -9,7 +9,7 @@ from topicgrid import topics
 from topicgrid.corpus import tokenize
 from topicgrid.design.matrices import build_design
 from topicgrid.models import fit_stm
-from topicgrid.topics.terms import for_display
+from topicgrid.topics.terms import automatic_labels, for_display
 
 
 def words_by_topic(beta, measure, n):
@@ -111,3 +111,11 @@ def test_phrases_found_after_fitting_keep_their_stop_words_and_endings():
         "peer to peer networks": fit.theta[0].argmax(),
         "cups of tea": fit.theta[-1].argmax(),
     }
+
+
+def test_a_label_has_frequent_and_distinctive_words_and_a_phrase_before_its_parts():
+    tokens = ["said", "snp", "labour", "labour_party", "tories", "@rare", "@rarer", "tax"]
+    counts = np.array([[300, 200, 150, 120, 100, 3, 2, 10], [330, 5, 5, 2, 4, 0, 0, 500]])
+    beta = counts / counts.sum(axis=1, keepdims=True)
+    labels = automatic_labels(topics.topic_terms(beta, tokens, counts.sum(axis=0)))
+    assert labels[1] == "snp, labour party, tories"

@@ -67,7 +67,8 @@ def test_sign_agreement():
             "low": [1, -1, 1, -2, np.nan],
             "high": [3, 2, 4, -0.5, np.nan],
         }
-    ).assign(effect="e", topic=1, covariate="c", level="b", reference="a", p_value=0.1)
+    ).assign(effect="e", topic=1, covariate="c", level="b", reference="a")
+    table["p_value"] = [0.01, 0.5, 0.01, 0.01, np.nan]
     row = sign_agreement(table.assign(is_chosen=table.index == 0)).iloc[0]
     assert row[["tested", "found", "same_sign", "significant"]].tolist() == [4, 3, 2, 1]
 
@@ -79,7 +80,34 @@ def test_two_themes_with_nine_topics_are_flagged_and_with_two_are_not(family):
     counts = sparse.csr_matrix(rng.multinomial(50, themes[np.arange(200) % 2]))
     for k, expected in ((9, True), (2, False)):
         fit = getattr(models, f"fit_{family}")(counts, k)
-        assert topics.topic_correlations(fit.beta, fit.theta)["near_identical"].any() == expected
+        pairs = topics.topic_correlations(fit.beta, fit.theta)
+        assert (pairs["near_identical"] | pairs["inseparable"]).any() == expected
+        assert (pairs["similarity"][pairs["near_identical"]] > 0.7).all()
+
+
+def test_one_word_in_most_texts_does_not_raise_the_bar_for_every_topic():
+    plain = plant(8, 1500, 299, 6).counts
+    retweets = np.random.default_rng(0).random((1500, 1)) < 0.7
+    counts = sparse.hstack([plain, sparse.csr_array(retweets * 1)], format="csr")
+    fits = [(counts, 9), (counts, 11), (topics.shuffle_words(counts), 9)]
+    matches = topics.match_topics(
+        *(topics.in_single_words(models.fit_stm(*fit).beta, TOKENS) for fit in fits)
+    )
+    assert matches["chance"].max() < 0.6
+    assert matches["status"].isin(["recurs", "splits"]).sum() >= 7
+
+
+def test_a_few_long_documents_do_not_hide_the_topic_of_the_short_ones():
+    short, long = plant(3, 600, 150, 8), plant(2, 30, 150, 2000, seed=1)
+    counts = sparse.block_diag([short.counts, long.counts], format="csr")
+    beta = sparse.block_diag([short.beta, long.beta]).toarray()
+    assert (topics.cohesion(beta, counts)["cohesion"][:3] > 10).all()
+
+
+def test_robust_means_three_quarters_of_the_fits_that_are_counted():
+    matches = pd.DataFrame({"topic": 1, "k": 3, "status": ["recurs", "merges", "merges"]})
+    judged = topics.judge_topics(matches, np.array([9, 9]), np.array([2, 2])).iloc[0]
+    assert judged[["found", "tested", "verdict"]].tolist() == [1, 3, "fragile"]
 
 
 def test_a_merger_counts_against_a_topic_only_where_there_was_room_for_it():
@@ -92,7 +120,7 @@ def test_a_merger_counts_against_a_topic_only_where_there_was_room_for_it():
 
 def test_half_of_a_merger_is_not_held_to_the_bar_of_a_whole_match():
     chosen, other = blocks((0, 100), (100, 200), (200, 300)), blocks((0, 100), (100, 300))
-    matches = topics.match_topics(chosen, other, blocks((33, 133), (250, 251)))
+    matches = topics.match_topics(chosen, other, blocks((33, 133)))
     half = matches.iloc[1:].query("status != 'recurs'").iloc[0]
     assert half["chance"] < half["similarity"] < half["chance"] + 0.25 * (1 - half["chance"])
     assert half["status"] == "merges"

@@ -49,7 +49,8 @@ def test_quantiles_against_pandas(metric, by):
 
 
 def test_every_document_is_kept_or_listed_with_its_stage():
-    texts = ["the of", "rare", "Rare!", *["the economy"] * 200, "economy grows"]
+    rare, usual = "all of this is so rare", "what of it and the economy"
+    texts = ["the of", rare, f"{rare.title()}!", *[usual] * 200, "economy grows"]
     result = build(texts, duplicates="near", min_documents=2)
     assert result.dropped[["id", "stage"]].values.tolist() == [
         ["t0", "stop_words"],

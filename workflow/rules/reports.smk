@@ -42,7 +42,11 @@ add_report(
     "selection",
     "Choosing a model",
     "every fit's scores, and why this model was chosen.",
-    reads=[*SELECTION.files().values(), lambda _: GRID.fit_files("fit"), *GRID.default_k_file],
+    reads=[
+        *SELECTION.files("models topics flows chosen").values(),
+        lambda _: GRID.fit_files("fit"),
+        *GRID.k_files,
+    ],
     section=BACKGROUND,
 )
 add_report(

@@ -8,7 +8,7 @@ rule describe_topics:
     output:
         **TOPICS.files("terms prevalence documents correlations"),
         **TOPICS.files("group_terms word_mass phrases"),
-        **TOPICS.files("effects contrasts coefficients"),
+        **TOPICS.files("shares effects contrasts coefficients trends observed"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
     conda:
@@ -56,7 +56,7 @@ rule apply_labels:
         **TOPICS.files("terms"),
         ticket=ticket("apply_labels"),
     output:
-        **TOPICS.files("labels_draft theme_effects theme_contrasts"),
+        **TOPICS.files("labels_draft theme_effects theme_contrasts theme_trends theme_observed"),
     log:
         f"{LOGS}/apply_labels/{FIT}.log",
     conda:
@@ -72,37 +72,37 @@ rule apply_labels:
         "../scripts/apply_labels.py"
 
 
-rule fit_shuffled:
+rule fit_controls:
     input:
         **COUNTED,
         **FITTED,
-        ticket=ticket("fit_shuffled"),
+        ticket=ticket("fit_controls"),
     output:
-        **TOPICS.files("shuffled_beta cohesion"),
+        **TOPICS.files("shuffled_beta sampled_beta cohesion"),
     log:
-        f"{LOGS}/fit_shuffled/{FIT}.log",
+        f"{LOGS}/fit_controls/{FIT}.log",
     conda:
         ENVIRONMENT
     resources:
-        **needs("fit_shuffled"),
+        **needs("fit_controls"),
     params:
-        attempt=attempt("fit_shuffled"),
+        attempt=attempt("fit_controls"),
     script:
-        "../scripts/fit_shuffled.py"
+        "../scripts/fit_controls.py"
 
 
 rule check_robustness:
     input:
         **CORPUS.files("documents"),
-        **TOPICS.files("shuffled_beta cohesion contrasts"),
+        **TOPICS.files("shuffled_beta sampled_beta cohesion contrasts trends"),
         **FITTED,
         **MODEL.files("vocabulary preparation"),
         fits=lambda _: GRID.fit_files("fit beta theta vocabulary"),
         counts=expand(list(COUNTED.values()), vocabulary=STUDY.vocabularies),
-        ks=GRID.default_k_file,
+        ks=GRID.k_files,
         ticket=ticket("check_robustness"),
     output:
-        **TOPICS.files("robustness verdicts specifications"),
+        **TOPICS.files("robustness verdicts specifications trend_specifications"),
     log:
         f"{LOGS}/check_robustness/{FIT}.log",
     conda:

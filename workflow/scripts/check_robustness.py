@@ -1,5 +1,7 @@
 from topicgrid.pipeline.job import start_job
 
+from itertools import chain
+
 import pandas as pd
 
 from topicgrid.core.storage import read_json
@@ -13,9 +15,10 @@ from topicgrid.topics.specifications import estimate_across
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     inputs, fits = snakemake.input, job.results.fits_among(snakemake.input.fits)
+    chosen = next(topics_of_starts([job.results]))
     matches = match_across(
-        next(topics_of_starts([job.results])),
-        topics_of_starts(fits),
+        chosen,
+        chain([chosen.on_sample(read_topic_table(inputs.sampled_beta)[1])], topics_of_starts(fits)),
         read_topic_table(inputs.shuffled_beta)[1],
         read_json(inputs.preparation)["main_language"],
     )
@@ -24,6 +27,6 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
 
     documents = read_covariates(inputs.documents)
     questions = QuestionSet(documents, **snakemake.params.settings, threads=snakemake.threads)
-    own, others = pd.read_parquet(inputs.contrasts), estimators(fits, questions)
-    specifications = estimate_across(own, job.results.fit_name, matches, others)
-    job.save({"robustness": matches, "verdicts": verdicts, "specifications": specifications})
+    own = pd.read_parquet(inputs.contrasts), pd.read_parquet(inputs.trends)
+    job.save(estimate_across(*own, job.results.fit_name, matches, estimators(fits, questions)))
+    job.save({"robustness": matches, "verdicts": verdicts})

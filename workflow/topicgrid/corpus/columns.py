@@ -1,5 +1,6 @@
 """The user's columns beside ours."""
 
+import re
 from collections.abc import Iterable
 
 import pandas as pd
@@ -14,6 +15,9 @@ RESERVED = frozenset(
 )
 SUFFIX = "_user"
 # In `DataFrame.attrs`, which Parquet files keep.
+AUTHOR_NAME = re.compile(
+    r"(?i)(.*\.)?(author|speaker|president|writer|maintainer|sender|user|screen)([_ ]?(name|id))?"
+)
 VARIES_IN_POOLS = "varies_in_pools"
 
 

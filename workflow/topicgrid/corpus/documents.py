@@ -1,6 +1,6 @@
 """From a table of texts to the study's documents."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,9 +38,9 @@ def build_documents(
     missing = {"split": "train", "language": "en"}
     texts = texts.assign(**{name: value for name, value in missing.items() if name not in texts})
 
-    def copies_among(table: pd.DataFrame, words: Words) -> Copies:
+    def copies_among(table: pd.DataFrame, words: Words, is_piece: Any = False) -> Copies:
         # A training text is never the copy of a test text, which must not shape what is learnt.
-        return find_copies(words, duplicates, (table["split"] == "test").to_numpy())
+        return find_copies(words, duplicates, (table["split"] == "test").to_numpy(), is_piece)
 
     documents, words, text_words = cut_texts(texts, settings)
     text_copies = copies_among(texts, text_words)
@@ -64,7 +64,8 @@ def build_documents(
     elif len(words) == len(texts) == len(source):  # The documents are the texts.
         copies = text_copies
     else:
-        copies = copies_among(documents, words)
+        is_piece = (np.bincount(source) > 1)[source[documents.index]]
+        copies = copies_among(documents, words, is_piece)
         copies = add_pieces_of_copies(copies, words, source[documents.index], text_copies)
     marks = copies.table(documents["document_id"])
     groups = pd.concat([text_marks.assign(level="text"), marks.assign(level="document")])

@@ -46,22 +46,32 @@ class Copies(NamedTuple):
 
 
 def find_duplicate_texts(texts: pd.DataFrame, **settings: Any) -> pd.DataFrame:
-    """`Copies.table` for a table with `text_id` and `text`. Keywords are the `duplicates` keys."""
-    copies = find_copies(tokenize(texts["text"]), DuplicateSettings.check(settings))
+    """`Copies.table` for a table with `text_id` and `text`. Keywords are the `duplicates` keys.
+
+    Texts of any length are compared, unless `min_words` is given.
+    """
+    checked = DuplicateSettings.check({"min_words": 0} | settings)
+    copies = find_copies(tokenize(texts["text"]), checked)
     return copies.table(texts["text_id"])
 
 
 def find_copies(
-    words: Words, settings: DuplicateSettings, last: np.ndarray | None = None
+    words: Words,
+    settings: DuplicateSettings,
+    last: np.ndarray | None = None,
+    is_piece: np.ndarray | bool = False,
 ) -> Copies:
-    """The first of a set of copies is kept. Rows in the mask `last` come after all others."""
+    """The first of a set of copies is kept. Rows in the mask `last` come after all others.
+
+    A piece of a longer text, such as "Thank you.", can be a copy however short it is.
+    """
     rows = np.arange(len(words))
     twin, group, similarity = rows.copy(), rows.copy(), np.ones(len(rows))
     if settings.method == "none":
         return Copies(twin, group, similarity)
     values, offsets = _letters_only(words)
     order = rows if last is None else np.argsort(last, kind="stable")
-    order = order[np.diff(offsets)[order] > 0]
+    order = order[(np.diff(offsets) >= np.where(is_piece, 1, max(settings.min_words, 1)))[order]]
     kind, first = number_keys(hash_texts(values, offsets)[order])
     distinct = order[first]
     twin[order] = group[order] = distinct[kind]

@@ -17,6 +17,9 @@ class DuplicateSettings(Settings):
     threshold: float = setting(
         0.8, "The Jaccard similarity of five-word sequences that makes a near copy.", ge=0.3, le=1
     )
+    min_words: CountOrZero = setting(
+        6, "A shorter text is never a copy, since many people give the same short answer."
+    )
     drop: bool = setting(False, "Leave copies out of the study altogether.")
 
 

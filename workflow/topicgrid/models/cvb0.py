@@ -44,7 +44,7 @@ class Cvb0:
         self.alpha, self.eta = np.full(self.state.k, FIRST_ALPHA), FIRST_ETA
         self._lengths, self._n_of_length = np.unique(self.state.lengths, return_counts=True)
         self._most_alpha = ALPHA_WEIGHT * max(self.state.lengths.mean(), SMALLEST_DOCUMENT)
-        self._sweeps = 0
+        self._sweeps, self._alpha_limit = 0, np.inf
         for _ in range(sweeps):
             self.iterate()
         self.alpha = self.alpha @ self.state.merge(k)
@@ -58,12 +58,16 @@ class Cvb0:
             self._update_priors(found)
         return found.likelihood
 
+    def limit_alpha(self, total: float) -> None:
+        """From now on, the sum of α is at most this."""
+        self._alpha_limit = total
+
     def _update_priors(self, found: Sweep) -> None:
         """One step of Minka's (2000) fixed-point iteration."""
         v, alpha_sum = self.state.n_used, self.alpha.sum()
         by_length = digamma(self._lengths + alpha_sum) - digamma(alpha_sum)
         by_topic = digamma(self.state.topic_totals + v * self.eta) - digamma(v * self.eta)
         alpha = np.maximum(found.alpha_tables / (self._n_of_length @ by_length), LEAST_PRIOR)
-        self.alpha = alpha * min(1, self._most_alpha / alpha.sum())
+        self.alpha = alpha * min(1, min(self._most_alpha, self._alpha_limit) / alpha.sum())
         most_eta = ETA_WEIGHT * max(self.state.topic_totals.mean(), SMALLEST_TOPIC) / v
         self.eta = float(max(min(found.eta_tables / (v * by_topic.sum()), most_eta), LEAST_PRIOR))

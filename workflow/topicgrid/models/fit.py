@@ -60,6 +60,11 @@ class Fit(ABC):
                 "and `shares_from` as 'words' or 'theta'."
             )
 
+    @property
+    def has_covariates(self) -> bool:
+        """Whether the documents' covariates helped to shape the topics."""
+        return False
+
     def smoothed(self) -> "Fit":
         """The model that predicts held-out words: itself, unless the family overfits by design."""
         return self

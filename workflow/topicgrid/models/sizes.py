@@ -14,3 +14,12 @@ def default_ks(n_documents: int) -> list[int]:
     }
     grid = next((ks for size, ks in grids.items() if n_documents < size), [20, 40, 60, 80, 100])
     return [k for k in grid if k <= max(n_documents // 2, 2)]
+
+
+def further_ks(ks: list[int], chosen: int, n_documents: int) -> list[int]:
+    """Up to two more beyond the grid `ks`, if the `chosen` one is at its edge."""
+    if len(ks) > 1 and chosen == ks[-1]:
+        larger = (chosen + n * (ks[-1] - ks[-2]) for n in (1, 2))
+        return [k for k in larger if k <= n_documents // 2]
+    smaller = {chosen // 2, 3 * chosen // 4} if chosen == ks[0] else ()
+    return sorted(k for k in smaller if k >= 2)

@@ -10,20 +10,40 @@ from topicgrid.study.results import Results
 class Grid:
     """`decided` gives the content of a file, once the checkpoint of that name has written it."""
 
-    def __init__(self, study: Study, results: Results, decided: Callable[[str, str], Any]) -> None:
+    def __init__(
+        self,
+        study: Study,
+        results: Results,
+        decided: Callable[[str, str], Any],
+        widens: bool = True,
+    ) -> None:
         self._study, self._results, self._decided = study, results, decided
-        # As an input, it has Snakemake list a job's fits again when it has been written anew.
+        self._first = next(iter(study.models))
+        # The vocabularies and models whose K is chosen from the default grid.
+        self.open_choices = [
+            (chosen.vocabulary or next(iter(study.vocabularies)), chosen.model or self._first)
+            for chosen in study.chosen
+            if widens and not (chosen.k or study.models[chosen.model or self._first].k)
+        ]
+        # As inputs, they have Snakemake list a job's fits again when they have been written anew.
         is_given = all(model.k for model in study.models.values())
-        self.default_k_file = [] if is_given else [results.corpus["default_k"]]
+        self.k_files = [results.corpus["default_k"]] * (not is_given)
+        self.k_files += [results.selection["further_k"]] * bool(self.open_choices)
+
+    @property
+    def unwidened(self) -> "Grid":
+        """Without the further values of K that the first ones may call for."""
+        return Grid(self._study, self._results, self._decided, widens=False)
 
     def ks(self, model: str) -> list[int]:
-        """Those that are given, or else the default ones and any that is chosen."""
+        """Those that are given, or else the default ones, any further ones and any chosen one."""
         if given := self._study.models[model].k:
             return given
-        first = next(iter(self._study.models))
-        named = {c.k for c in self._study.chosen if c.k and (c.model or first) == model}
-        usual = self._decided("build_documents", self._results.corpus["default_k"])
-        return sorted(named.union(usual))
+        ks = {c.k for c in self._study.chosen if c.k and (c.model or self._first) == model}
+        if self.open_choices:
+            further = self._decided("widen_grid", self._results.selection["further_k"])
+            ks.update(further.get(model, ()))
+        return sorted(ks.union(self._decided("build_documents", self._results.corpus["default_k"])))
 
     def fit_files(self, names: str, vocabulary: str | None = None) -> list[str]:
         """These files of each fit on one vocabulary, or on all."""

@@ -20,7 +20,9 @@ _COSTS = {
     "build_vocabulary": (750, 0.2, False),
     "report_vocabularies": (350, 0.05, False),
     "fit_model": (750, 1.5, True),
+    "widen_grid": (850, 0.1, True),
     "score_models": (850, 0.1, True),
+    "fit_controls": (750, 0.3, True),
     "describe_topics": (850, 0.2, True),
     "check_robustness": (750, 0.1, True),
     "infer_new_documents": (1100, 0.6, True),
@@ -31,6 +33,7 @@ _BASE_MB, _BASE_MINUTES = 1000, 10
 _PACKING = {".parquet": 3, ".xlsx": 3, ".xlsb": 3, ".ods": 3, ".docx": 2, ".odt": 2}
 _PACKING |= dict.fromkeys((*ARCHIVES, ".rds", ".rda", ".rdata", ".zsav"), 5)
 _READERS = ("read_texts", "infer_new_documents")
+_READ_EVERY_FIT = ("widen_grid", "score_models", "check_robustness")
 _PARSING_MINUTES = 0.1  # for a megabyte of PDF that is all text
 _PROCESS_MB = 300
 _MAX_THREADS = 8
@@ -92,7 +95,7 @@ class Budget:
     def __init__(self, study: Study, files: UserFiles, cores: int) -> None:
         self._models, self.size = study.models, Size.of(files.corpus)
         self._new_sizes = {name: Size.of(new) for name, new in files.new.items()}
-        self._largest = max(k for model in study.models.values() for k in model.k or [100])
+        self._largest = max(k for model in study.models.values() for k in model.k or [140])
         self._n_fits = len(study.vocabularies) * sum(len(m.k) or 5 for m in study.models.values())
         self.fit_threads = fit_threads(self.size, self._n_fits, cores)
 
@@ -100,7 +103,7 @@ class Budget:
         return memory_mb(rule, *self._load(wildcards), threads, attempt)
 
     def runtime_minutes(self, rule: str, wildcards: Mapping[str, str], attempt: int) -> int:
-        fits: float = self._n_fits if rule in ("score_models", "check_robustness") else 1
+        fits: float = self._n_fits if rule in _READ_EVERY_FIT else 1
         if rule == "fit_model":
             model = self._models[wildcards["model"]]
             fits = (model.starts + 1) * model.cost  # One more for the held-out fit.

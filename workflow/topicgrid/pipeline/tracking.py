@@ -34,7 +34,7 @@ from topicgrid.study.user_files import UserFiles
 
 # These stay when they are taken out of the study, for as long as putting them back would be free.
 _COSTLY = ("build_vocabulary", "build_design", "find_anchors", "fit_model")
-_CHOICE = job_id("choose_models", {})
+_CHOICES = job_id("widen_grid", {}), job_id("choose_models", {})
 
 
 def watched(files: list[str]) -> list[str]:
@@ -124,7 +124,7 @@ class Tracker:
         self._recipes.check_user_files(self._inputs.all)
 
     def _is_done(self, job: str) -> bool:
-        if job == _CHOICE and self._has_begun:
+        if job in _CHOICES and self._has_begun:
             return False  # Snakemake is waiting for it, and would never learn of the later jobs.
         if job != INDEX or not self._currency.is_current(job):
             return self._currency.is_current(job)

@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 
 from topicgrid.design.matrices import as_levels
 from topicgrid.plots.style import COLOURS, GREY, new_figure, panels, series_style, shorten
+from topicgrid.topics.effects.observed import group_names
 
 _DASHES = ["-", "--", ":", "-."]
 _MIN_CURVE = 6  # points; fewer are drawn as groups
@@ -24,13 +25,23 @@ _MAX_CONTRASTS = 12
 
 
 def draw_effect(
-    ax: Axes, rows: pd.DataFrame, vary: Sequence[str], legend: bool = True, label_axes: bool = True
+    ax: Axes,
+    rows: pd.DataFrame,
+    vary: Sequence[str],
+    legend: bool = True,
+    label_axes: bool = True,
+    observed: pd.DataFrame | None = None,
 ) -> None:
-    """One topic's rows of `effects`: curves with bands, or groups as points with intervals."""
+    """One topic's rows of `effects`: curves with bands, or groups as points with intervals.
+
+    Its rows of `observed` become dots along the curves.
+    """
     along, by = _roles(rows, vary)
     series = _series(rows, by)
     if _is_curve(rows[along]):
         _draw_curves(ax, series, along)
+        if observed is not None:
+            _draw_observed(ax, observed[observed["covariate"] == along], series, along, by)
         names = shorten(along), "Mean share"
     else:
         _draw_groups(ax, series, along, rows[along].drop_duplicates())
@@ -42,7 +53,10 @@ def draw_effect(
 
 
 def plot_effect(
-    rows: pd.DataFrame, vary: Sequence[str], labels: Mapping[Any, str] | None = None
+    rows: pd.DataFrame,
+    vary: Sequence[str],
+    labels: Mapping[Any, str] | None = None,
+    observed: pd.DataFrame | None = None,
 ) -> Figure:
     """A panel for each topic in one effect's rows of `effects`. `labels` names the topics."""
     along, by = _roles(rows, vary)
@@ -55,7 +69,8 @@ def plot_effect(
     width = (104 if is_curve else 92) // columns  # characters
     figure.set_figheight(figure.get_figheight() + 0.8)
     for i, (ax, (topic, own)) in enumerate(zip(axes, topics)):
-        draw_effect(ax, own, vary, legend=False, label_axes=False)
+        dots = None if observed is None else observed[observed["topic"] == topic]
+        draw_effect(ax, own, vary, legend=False, label_axes=False, observed=dots)
         title = fill(
             shorten(_name(topic, labels), 2 * width - 6), width, max_lines=2, placeholder="…"
         )
@@ -185,6 +200,24 @@ def _draw_curves(ax: Axes, series: list[tuple[str, pd.DataFrame]], along: str) -
     else:
         is_whole = rows[along].dtype.kind != "f"
         ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=is_whole))
+
+
+def _draw_observed(
+    ax: Axes, dots: pd.DataFrame, series: list[tuple[str, pd.DataFrame]], along: str, by: list[str]
+) -> None:
+    """In their curve's colour, or grey where curves are no groups of documents."""
+    colours = {
+        group_names(rows[by].iloc[:1])[0]: series_style(i)["color"]
+        for i, (_, rows) in enumerate(series)
+    }
+    dots = dots[
+        dots["group"].isin(colours) if dots["group"].isin(colours).any() else dots["group"] == ""
+    ]
+    x = dots["position"]
+    if series[0][1][along].dtype.kind == "M":
+        x = (x - 1970) * 365.2425  # matplotlib counts days.
+    ax.scatter(x, dots["share"], 9, [colours.get(g, GREY) for g in dots["group"]], clip_on=False)
+    ax.set_ylim(top=np.fmax(ax.get_ylim()[1], 1.05 * dots["share"].max()))
 
 
 def _draw_groups(

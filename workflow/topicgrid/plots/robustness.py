@@ -55,13 +55,15 @@ def draw_specification_curve(ax: Axes, rows: pd.DataFrame) -> None:
     ax.set(xlabel="Difference in share, percentage points", ylim=(-0.7, len(rows) - 0.3))
 
 
-def plot_topic_effects(panels: Sequence[tuple[pd.DataFrame, list[str], pd.DataFrame]]) -> Figure:
-    """A row for each effect on one topic: its (curve, varied covariates, specifications)."""
+def plot_topic_effects(
+    panels: Sequence[tuple[pd.DataFrame, list[str], pd.DataFrame, pd.DataFrame]],
+) -> Figure:
+    """A row for each effect on one topic: its (curve, covariates, observed, specifications)."""
     most = min(max(rows["estimate"].count() for *_, rows in panels), _MAX_NAMED)
     figure = new_figure(len(panels) * max(2.6, 0.9 + 0.13 * most))
     axes = figure.subplots(len(panels), 2, squeeze=False, width_ratios=[4, 3])
-    for (left, right), (curve, vary, specifications) in zip(axes, panels):
-        draw_effect(left, curve, vary)
+    for (left, right), (curve, vary, observed, specifications) in zip(axes, panels):
+        draw_effect(left, curve, vary, observed=observed)
         if specifications["estimate"].notna().any():
             draw_specification_curve(right, specifications)
     return figure

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from topicgrid.corpus.columns import SUFFIX, user_columns
+from topicgrid.corpus.columns import AUTHOR_NAME, SUFFIX, user_columns
 from topicgrid.corpus.overview import group_columns, time_column
 from topicgrid.corpus.readers.archives import unpacked
 from topicgrid.corpus.readers.files import text_files
@@ -21,9 +21,6 @@ from topicgrid.errors import StudyError
 
 _TEXT = r"(?i)^((.*\.)?(full_?)?text|body|content|abstract|AB|speech|message)$"
 _ID = re.compile(r"(?i)(.*[_ .])?(id|id_str|key|doi|eid)|(doc|response|text|post|file|speech)id|UT")
-_AUTHOR = re.compile(
-    r"(?i)(.*\.)?(author|speaker|president|writer|maintainer|sender|user|screen)([_ ]?(name|id))?"
-)
 # Groupings that studies ask about, and columns that tell of the data rather than the texts.
 _GROUPING = re.compile(r"(?i)party|treat|condition|group|gender|sex|source|outlet|region|country")
 _INCIDENTAL = re.compile(
@@ -69,7 +66,7 @@ def draft_configuration(corpus: str, folder: Path, text: str | None = None) -> s
     candidates = {
         "id": [c for c in complete if _ID.fullmatch(c.removesuffix(SUFFIX)) and texts[c].is_unique],
         "author": [
-            c for c in complete if _AUTHOR.fullmatch(c) and 2 < texts[c].nunique() < len(texts)
+            c for c in complete if AUTHOR_NAME.fullmatch(c) and 2 < texts[c].nunique() < len(texts)
         ],
     }
     keys |= {key: names[0].removesuffix(SUFFIX) for key, names in candidates.items() if names}

@@ -14,12 +14,18 @@ from topicgrid.study.findings import Findings
 from topicgrid.study.results import model_key
 
 REFERENCES = {
+    "Bell and McCaffrey 2002": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in "
+    "standard errors for linear regression with multi-stage samples. Survey Methodology 28(2), "
+    "169–181.",
     "Bischof and Airoldi 2012": "Bischof, J. M. and Airoldi, E. M. (2012). Summarizing topical "
     "content with word frequency and exclusivity. ICML, 201–208.",
     "Bouma 2009": "Bouma, G. (2009). Normalized (pointwise) mutual information in collocation "
     "extraction. Proceedings of the Biennial GSCL Conference, 31–40.",
     "Denny and Spirling 2018": "Denny, M. J. and Spirling, A. (2018). Text preprocessing for "
     "unsupervised learning. Political Analysis 26(2), 168–189.",
+    "Hopkins and King 2010": "Hopkins, D. J. and King, G. (2010). A method of automated "
+    "nonparametric content analysis for social science. American Journal of Political Science "
+    "54(1), 229–247.",
     "Mimno et al. 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. "
     "(2011). Optimizing semantic coherence in topic models. EMNLP, 262–272.",
 }
@@ -183,8 +189,8 @@ def _evidence(findings: Findings) -> Iterator[str]:
             "Since preprocessing can change a topic model (Denny and Spirling 2018), each topic "
             f"was matched in {fits} other fits, against a fit to shuffled words; {robust} of "
             f"{len(findings.topics)} were clearly more cohesive than that baseline and "
-            "recurred or split in at least three quarters of the fits with at least two thirds as "
-            "many topics, not counting mergers in smaller models."
+            "recurred or split in at least three quarters of the fits with at least as many "
+            "topics, one of which used a random sample of the documents."
         )
     used = "snakemake", "numpy", "numba", *find_family(findings.fit["family"]).packages
     packages = ", ".join(f"{name} {version(name)}" for name in used)

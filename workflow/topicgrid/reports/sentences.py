@@ -1,35 +1,14 @@
 """What a model found, in words."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
+from topicgrid.reports.names import counted
 from topicgrid.study.findings import Findings
 from topicgrid.topics.label_drafts import is_proposal
 from topicgrid.topics.labels import Match
-
-_MOST = 8
-
-
-def agreement_sentence(contrast: Any) -> str:
-    """How many other specifications agree, from a row of `Findings.contrasts`."""
-    if not contrast.tested:
-        return "There is no other specification to compare."
-    if not contrast.found:
-        return f"This topic is in none of the {contrast.tested} other specifications."
-    return (
-        f"{contrast.same_sign} of the {contrast.found} other specifications that find this topic "
-        f"agree in sign, {contrast.significant} with an interval that excludes zero"
-        + (f"; {n} more do not find it." if (n := contrast.tested - contrast.found) else ".")
-    )
-
-
-def contrast_sentence(contrast: Any) -> str:
-    """The size of one difference."""
-    interval = f"95% interval {100 * contrast.low:+.1f} to {100 * contrast.high:+.1f}"
-    return (
-        f"{contrast.covariate}, {contrast.level} against {contrast.reference}: "
-        f"{100 * contrast.estimate:+.1f} percentage points "
-        f"({interval if contrast.low <= contrast.high else 'no interval can be given'})."
-    )
 
 
 def verdict_sentence(topic: Any) -> str:
@@ -48,15 +27,16 @@ def verdict_sentence(topic: Any) -> str:
 
 
 def headline(findings: Findings) -> list[str]:
-    """The largest topics, how many are robust, and the clearest effects."""
+    """The largest topics, and how many are robust."""
     topics, labels = findings.topics.loc[findings.labels.index], findings.labels
     largest = topics["prevalence"].nlargest(3).items()
     verdicts = topics["verdict"].value_counts()
     tested = findings.topics["tested"].max()
     shown = " shown" * (len(topics) < len(findings.topics))
     meanings = {
-        "robust": "A robust topic comes back in at least three quarters of the comparable fits, "
-        f"of which this study has {tested}.",
+        "robust": "A robust topic comes back in at least three quarters of the other fits with "
+        f"at least as many topics, of which this study has {tested}.",
+        "fragile": "A fragile one comes back in fewer than three quarters of such fits.",
         "weak": "A weak one holds together only a little better than topics of shuffled words.",
         "like noise": "One like noise holds together no better than topics of shuffled words.",
     }
@@ -69,16 +49,6 @@ def headline(findings: Findings) -> list[str]:
         + ". "
         + " ".join(meanings[verdict] for verdict in meanings if verdict in verdicts),
     ]
-    clear = findings.contrasts.query("is_finding").drop_duplicates(["effect", "topic"])
-    clear = clear[clear["topic"].map(topics["verdict"]) != "like noise"]
-    lines += [
-        f"“{labels[row.topic]}”. {contrast_sentence(row)} {agreement_sentence(row)}"
-        for row in clear.loc[clear["estimate"].abs().nlargest(_MOST).index].itertuples()
-    ]
-    if len(clear) > _MOST:
-        lines.append(f"{len(clear) - _MOST} smaller effects are as clear. They are listed below.")
-    if findings.questions and clear.empty:
-        lines.append("No contrast is clear once the number of topics tested is allowed for.")
     return lines
 
 
@@ -108,11 +78,34 @@ def cautions(findings: Findings) -> list[str]:
             "No topic can safely be told from noise. The corpus may be too small, or its documents "
             "too short: the vocabulary report shows how much text was fitted."
         )
-    pairs = findings["correlations"].query("near_identical and topic < other")
-    if len(pairs):
-        listed = ", ".join(f"{row.topic} and {row.other}" for row in pairs.head(20).itertuples())
-        lines.append(f"These topics are near-identical: {listed}. Try a smaller K, or merge them.")
-    return lines
+    return [*lines, *_doubts_about_topics(findings)]
+
+
+def _doubts_about_topics(findings: Findings) -> Iterator[str]:
+    if n := findings.topics["language"].count():
+        yield (
+            f"The corpus has several languages, and {n} of the {len(findings.topics)} topics are "
+            "all but absent from one of them. Counted words cannot show that two languages share a "
+            "theme, so differences that follow from the mix of languages are not given as "
+            "findings. Translate the texts, or study one language at a time with languages.keep."
+        )
+    n_documents = pd.read_parquet(findings.results.corpus["flow"])["kept"].iloc[-1]
+    if n := n_documents - findings.topics["n_dominated"].sum():
+        yield (
+            f"{counted(n, 'document')} ({n / n_documents:.1%}) had no word left in this "
+            "vocabulary. Shares and effects describe the others."
+        )
+    pairs = findings["correlations"].query("topic < other")
+    for kind, claim in (
+        ("near_identical", "have nearly the same words"),
+        ("inseparable", "have different words, but the same documents"),
+    ):
+        if listed := [f"{row.topic} and {row.other}" for row in pairs[pairs[kind]].itertuples()]:
+            more = f" and {len(listed) - 20} more pairs" * (len(listed) > 20)
+            yield (
+                f"These topics {claim}: {', '.join(listed[:20])}{more}. Read them together, and "
+                "give them one theme in your label file if they mean the same."
+            )
 
 
 def unplaced_sentence(entry: Match, findings: Findings) -> str:

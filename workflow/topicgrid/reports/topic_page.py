@@ -24,19 +24,23 @@ from topicgrid.reports.blocks import (
     quotation,
     table,
 )
+from topicgrid.reports.effect_sentences import topic_sentences
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.marking import highlight_words, word_pattern
+from topicgrid.reports.names import counted
 from topicgrid.reports.pages import write_page
 from topicgrid.study.findings import Findings
 from topicgrid.topics.specifications import CONTRAST
 from topicgrid.topics.terms import is_hidden
 
 MEASURE_NAMES = {
+    "relevance": "Frequent and distinctive",
     "prob": "Most probable",
     "frex": "Frequent and exclusive (FREX)",
     "score": "Score",
     "lift": "Rare elsewhere (lift)",
 }
+DOTS = "Dots along a curve are each period's observed mean, not adjusted for anything."
 _MARKED_WORDS = 25
 
 
@@ -68,13 +72,10 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
     row = findings.topics.loc[topic]
     contrasts = findings.contrasts.query("topic == @topic").drop_duplicates("effect")
     summary = [
-        f"It makes up {row.prevalence:.1%} of the average document, and is the largest topic in "
-        f"{row.n_dominated:,}.",
+        f"It makes up {row.prevalence:.1%} of the average document, and is the main topic of "
+        f"{counted(row.n_dominated, 'document')}.",
         sentences.verdict_sentence(row),
-        *(
-            f"{sentences.contrast_sentence(c)} {sentences.agreement_sentence(c)}"
-            for c in contrasts.itertuples()
-        ),
+        *(line for name in findings.questions for line in topic_sentences(findings, name, topic)),
     ]
     others = [t for t in (topic - 1, topic + 1) if t in findings.labels]
     blocks = [
@@ -154,13 +155,14 @@ def _effects(
 ) -> Iterator[Markup]:
     if contrasts.empty:
         return
-    curves, specifications = (
-        findings.of_topic(name, topic) for name in ("effects", "specifications")
+    curves, observed, specifications = (
+        findings.of_topic(name, topic) for name in ("effects", "observed", "specifications")
     )
     panels = [
         (
             findings.curves(name, curves),
             question["vary"],
+            observed[observed["effect"] == name],
             specifications.merge(contrasts.loc[contrasts["effect"] == name, CONTRAST]),
         )
         for name, question in findings.questions.items()
@@ -169,10 +171,12 @@ def _effects(
     yield figure(
         plot_topic_effects(panels),
         f"topic_{topic}",
-        "Left: the expected share of this topic, with 95% intervals. Right: the specification "
-        "curve of its clearest contrast, in the chosen model (orange) and in each other fit that "
-        "finds the topic. A finding is robust if they lie on one side of zero.",
+        f"Left: the expected share of this topic, with 95% intervals. {DOTS} Right: the "
+        "specification curve of its clearest contrast, in the chosen model (orange) and in each "
+        "other fit that finds the topic. A clear difference is robust if they lie on its side of "
+        "zero.",
     )
+    yield trend_table(findings.trends.query("topic == @topic"))
     yield contrast_table(findings.contrasts.query("topic == @topic"))
 
 
@@ -182,6 +186,7 @@ def contrast_table(contrasts: pd.DataFrame) -> Markup:
     headers = {
         "name": "Topic",
         "theme": "Theme",
+        **({"effect": "Effect"} if contrasts["effect"].nunique() > 1 else {}),
         "covariate": "Covariate",
         "level": "Level",
         "reference": "Against",
@@ -196,13 +201,32 @@ def contrast_table(contrasts: pd.DataFrame) -> Markup:
     return table(points, {c: name for c, name in headers.items() if c in points}, formats)
 
 
+def trend_table(trends: pd.DataFrame) -> Markup:
+    """Rows of `Findings.trends`. A `name` or `theme` comes first."""
+    headers = {
+        "name": "Topic",
+        "theme": "Theme",
+        **({"effect": "Effect"} if trends["effect"].nunique() > 1 else {}),
+        "covariate": "Covariate",
+        "peak": "Highest at",
+        "peak_share": "Share there",
+        "trough": "Lowest at",
+        "trough_share": "Share there ",
+        "p_value": "p",
+        "is_finding": "Clear",
+    }
+    formats = dict.fromkeys(["peak_share", "trough_share"], ".1%")
+    return table(trends, {c: name for c, name in headers.items() if c in trends}, formats)
+
+
 def _robustness(findings: Findings, topic: int) -> Iterator[Markup]:
     row, matches = findings.topics.loc[topic], findings.of_topic("robustness", topic)
     yield heading("Robustness")
     yield paragraph(
         f"Its cohesion is {row.cohesion:.1f}; comparable topics of shuffled words reach "
         f"{row.baseline:.1f}. Below is its best match in each other fit. Similarity runs from 0 "
-        "to 1, and Chance is the best that a topic of shuffled words reaches."
+        "to 1, and Chance is what a typical topic of shuffled words reaches. Start 0 is this model "
+        "fitted again to a sample of the documents."
     )
     shown = matches.assign(topics=[", ".join(map(str, parts)) for parts in matches["parts"]])
     columns = ["vocabulary", "model", "k", "start", "status", "topics", "similarity", "chance"]

@@ -33,9 +33,11 @@ def estimators(
     """For `estimate_across`. Fits come by vocabulary, so the counts of each are read once."""
     counted = lru_cache(1)(lambda vocabulary: read_counted(fits[0].at(vocabulary=vocabulary)))
 
-    def contrasts(results: Results, sums: Sums) -> pd.DataFrame:
+    def compare(
+        results: Results, sums: Sums, trends: pd.DataFrame
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
         corpus = counted(results.fit_name["vocabulary"])
-        return questions.contrasts(ModelFiles(results).fit(), corpus, sums)
+        return questions.compare(ModelFiles(results).fit(), corpus, sums, trends)
 
     for results in fits:
-        yield results.fit_name, ModelFiles(results).start, partial(contrasts, results)
+        yield results.fit_name, ModelFiles(results).start, partial(compare, results)

@@ -6,13 +6,14 @@ from typing import Any
 import pandas as pd
 
 from topicgrid.core.storage import read_json
+from topicgrid.design.matrices import as_levels
 from topicgrid.study.documents import read_rows
 from topicgrid.study.label_files import read_labels
 from topicgrid.study.results import Results, model_key
 from topicgrid.topics.labels import Labels, incomplete_themes, place_labels, theme_topics
 from topicgrid.topics.settings import ReadingSettings
-from topicgrid.topics.specifications import judge_contrasts
-from topicgrid.topics.terms import for_display, leading_words, top_words
+from topicgrid.topics.specifications import judge
+from topicgrid.topics.terms import automatic_labels, for_display, leading_words, top_words
 
 
 class Findings:
@@ -51,8 +52,8 @@ class Findings:
 
     def curves(self, effect: str, table: pd.DataFrame) -> pd.DataFrame:
         """One effect's rows of a table of curves. Numbers that are categories become text."""
-        categories = dict.fromkeys(self.questions[effect]["categories"], "str")
-        return table[table["effect"] == effect].astype(categories)
+        rows = table[table["effect"] == effect]
+        return rows.assign(**{c: as_levels(rows[c]) for c in self.questions[effect]["categories"]})
 
     @cached_property
     def terms(self) -> pd.DataFrame:
@@ -64,11 +65,7 @@ class Findings:
     def topics(self) -> pd.DataFrame:
         """By topic: `label`, `theme`, `hidden`, `words`, prevalence and robustness."""
         table = self["prevalence"].merge(self["verdicts"]).set_index("topic")
-        automatic = (
-            top_words(self.terms)
-            .reindex(table.index, fill_value="")
-            .str.replace(r"/[^,]*", "", regex=True)
-        )
+        automatic = automatic_labels(self.terms).reindex(table.index, fill_value="")
         own = pd.DataFrame(
             [
                 (label.label or None, label.theme or None, label.hide)
@@ -98,6 +95,12 @@ class Findings:
 
     @cached_property
     def contrasts(self) -> pd.DataFrame:
-        """`judge_contrasts`, for the topics that are not hidden."""
-        table = judge_contrasts(self["specifications"])
+        """Judged, for the topics that are not hidden."""
+        table = judge(self["contrasts"], self["specifications"])
+        return table[table["topic"].isin(self.labels.index)]
+
+    @cached_property
+    def trends(self) -> pd.DataFrame:
+        """Likewise. The `estimate` is the difference between peak and trough."""
+        table = judge(self["trends"], self["trend_specifications"])
         return table[table["topic"].isin(self.labels.index)]

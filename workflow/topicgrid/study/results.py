@@ -11,7 +11,9 @@ FIT = "{vocabulary}/{model}/k{k}"
 # From a mapping with `vocabulary`, `model` and `k`: a fit's name in paths and label files.
 model_key = FIT.format_map
 _STORED_FIT = {"beta": "beta.parquet", "theta": "theta.parquet", "fit": "fit.json"}
-_EXPORTED = "terms prevalence effects contrasts coefficients robustness verdicts"
+_EXPORTED = (
+    "terms prevalence shares effects contrasts coefficients trends observed robustness verdicts"
+)
 
 
 class _Wildcards(dict[str, Any]):
@@ -82,12 +84,16 @@ class Results:
         self.starts = at(f"models/{FIT}/starts", beta="beta_{start}.parquet")
         self.heldout_fit = at(f"models/{FIT}/heldout", **_STORED_FIT)
         self.scores = at("selection/by_vocabulary/{vocabulary}", "models topics flows")
-        self.selection = at("selection", "models topics flows", chosen="chosen.json")
+        self.selection = at(
+            "selection", "models topics flows", chosen="chosen.json", further_k="further_k.json"
+        )
         self.topics = at(
             f"topics/{FIT}",
             "terms prevalence documents correlations group_terms word_mass phrases",
-            "effects contrasts coefficients theme_effects theme_contrasts",
-            "shuffled_beta cohesion robustness verdicts specifications",
+            "shares effects contrasts coefficients trends observed",
+            "theme_effects theme_contrasts theme_trends theme_observed",
+            "shuffled_beta sampled_beta cohesion",
+            "robustness verdicts specifications trend_specifications",
             labels_draft="labels_draft.yaml",
         )
         self.new_documents = at(f"topics/{FIT}/new/{{name}}", "theta dropped", csv="theta.csv")

@@ -23,6 +23,10 @@ class FittedTopics(NamedTuple):
     totals: np.ndarray  # (V,), how often the tokens occur
     normalization: str  # `none`, `stem` or `lemma`
 
+    def on_sample(self, beta: np.ndarray) -> "FittedTopics":
+        """The same model's topics from a sample of the documents, which count as start 0."""
+        return self._replace(name=self.name | {"start": 0}, beta=beta)
+
 
 def mixture_weights(beta: np.ndarray, totals: np.ndarray, iterations: int = 20) -> np.ndarray:
     """(K,) the mix of topics that best gives the tokens' frequencies, by EM.

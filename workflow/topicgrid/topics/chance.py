@@ -15,7 +15,8 @@ from topicgrid.selection.word_scores import top_indices
 
 # Noise is easier to fit in fewer documents, so this limit errs on the cautious side.
 MAX_DOCUMENTS = 5_000
-_N_WORDS, _FEWEST_RIVALS = 20, 5
+_SAMPLED, _MOST_SAMPLED = 0.8, 50_000
+_N_WORDS, _FEWEST_RIVALS, _FEWEST_WORDS = 20, 5, 10
 
 
 def shuffle_words(counts: Any, seed: int = 1) -> sparse.csr_matrix:
@@ -25,6 +26,14 @@ def shuffle_words(counts: Any, seed: int = 1) -> sparse.csr_matrix:
     rows, columns = (np.repeat(x, cells.data.astype(int)) for x in (cells.row, cells.col))
     entries = np.ones(len(rows), np.int32), (rows, rng.permutation(columns))
     return sparse.csr_matrix(entries, cells.shape)
+
+
+def sample_documents(counts: Any, k: int, seed: int = 1) -> sparse.csr_matrix:
+    """Four fifths of them, within a limit. A refit to these tests topics on any grid."""
+    counts = sparse.csr_matrix(counts)
+    n = min(int(np.ceil(_SAMPLED * counts.shape[0])), _MOST_SAMPLED)
+    sample = counts[np.sort(np.random.default_rng(seed).permutation(counts.shape[0])[:n])]
+    return sample if min(n, len(np.unique(sample.indices))) > 2 * k else counts
 
 
 def cohesion(beta: np.ndarray, counts: Any) -> pd.DataFrame:
@@ -42,12 +51,15 @@ def cohesion(beta: np.ndarray, counts: Any) -> pd.DataFrame:
     present = sparse.csr_matrix(
         (np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape
     )
-    found = present @ members
-    observed = (found * (found - 1)).sum(axis=0, dtype=float) / 2
+    # A few long documents would hold most pairs, and hide the topics of the short ones.
     sizes = np.diff(counts.indptr).astype(float)
-    shares = np.bincount(counts.indices, minlength=v)[top] / sizes.sum()
-    pairs = (shares.sum(axis=1) ** 2 - (shares**2).sum(axis=1)) / 2
-    expected = np.maximum(pairs * (sizes @ (sizes - 1)), 1e-12)
+    usual = max(float(np.median(sizes)), _FEWEST_WORDS)
+    weights = usual * (usual - 1) / np.maximum(sizes * (sizes - 1), usual * (usual - 1))
+    found = present @ members
+    observed = weights @ (found * (found - 1)) / 2
+    n_pairs = max(weights @ (sizes * (sizes - 1)), 1e-12)
+    shares = ((weights * (sizes - 1)) @ present)[top] / n_pairs
+    expected = np.maximum((shares.sum(axis=1) ** 2 - (shares**2).sum(axis=1)) / 2 * n_pairs, 1e-12)
     deviance = observed * np.log(np.maximum(observed, 1e-12) / expected) - (observed - expected)
     root = np.sign(observed - expected) * np.sqrt(2 * np.maximum(deviance, 0))
     return pd.DataFrame({"cohesion": root, "word_share": shares.sum(axis=1)})

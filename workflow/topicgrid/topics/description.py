@@ -11,6 +11,7 @@ from topicgrid.corpus.overview import as_groups
 from topicgrid.corpus.words import Words
 from topicgrid.models.fit import Fit
 from topicgrid.topics.documents import topic_documents
+from topicgrid.topics.languages import own_languages, shares_by_language
 from topicgrid.topics.phrases import topic_phrases
 from topicgrid.topics.relations import group_terms, topic_correlations
 from topicgrid.topics.settings import ReadingSettings
@@ -34,6 +35,7 @@ def describe_model(
     """By file name. Prevalence counts copies; lists of words and documents leave them out."""
     tokens, originals = corpus.tokens, corpus.placement.originals
     theta, counts = originals.of_theta(fit.theta), originals.of_counts(corpus.counts)
+    languages = corpus.placement.all.of_documents(documents["language"])
     documents, words = originals.of_documents(documents), originals.of_documents(words)
     one_per = (
         find_column(author, documents, "corpus.author")
@@ -65,6 +67,7 @@ def describe_model(
                 "topic": np.arange(len(fit.beta)) + 1,
                 "prevalence": fit.theta.mean(axis=0),
                 "n_dominated": np.bincount(fit.theta.argmax(axis=1), minlength=len(fit.beta)),
+                "language": own_languages(shares_by_language(fit.theta, languages)).array,
             }
         ),
         "documents": pd.concat(picked, ignore_index=True).astype({"by": "str", "group": "str"}),

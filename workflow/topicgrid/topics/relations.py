@@ -11,12 +11,13 @@ from topicgrid.selection.heldout import cell_probabilities
 from topicgrid.selection.similarity import topic_similarity
 from topicgrid.selection.word_scores import top_indices
 
-_NEAR_IDENTICAL = 0.75
+_NEAR_IDENTICAL, _SAME_CONTEXT = 0.75, 0.9
 
 
 def topic_correlations(beta: np.ndarray, theta: np.ndarray) -> pd.DataFrame:
     """For each `topic` and `other`: the `correlation` of their shares, the `similarity` of their
-    words, that of the documents that use them (`context`), and whether they are `near_identical`.
+    words, that of the documents that use them (`context`), and whether they are `near_identical`
+    in their words, or else `inseparable` by their documents.
 
     With too large a K, a model may deal one theme's words out among topics that then share none.
     Their contexts give them away.
@@ -36,7 +37,8 @@ def topic_correlations(beta: np.ndarray, theta: np.ndarray) -> pd.DataFrame:
             "correlation": correlation,
             "similarity": similarity,
             "context": context,
-            "near_identical": np.maximum(similarity, context) >= _NEAR_IDENTICAL,
+            "near_identical": similarity >= _NEAR_IDENTICAL,
+            "inseparable": (similarity < _NEAR_IDENTICAL) & (context >= _SAME_CONTEXT),
         }
     )
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from topicgrid.selection.similarity import topic_similarity
+from topicgrid.selection.similarity import SAME_THEME, topic_similarity
 
-# A match must cover this share of the way from the best chance match to a perfect one.
+# A match must cover this share of the way from a chance match to a perfect one.
 _MARGIN = 0.25
 # That of a topic with its even mix with another: as perfect as a merger gets.
 _HALF_OF_MERGER = 0.5**0.5
@@ -17,8 +17,6 @@ _HALF_OF_MERGER = 0.5**0.5
 _SPLIT_GAIN = 0.05
 # In units of cohesion, enough that another shuffle would not reach it.
 _NOISE_MARGIN = 3.0
-# A model with far fewer topics has no room for them all, and is no test of any.
-_FEWEST_TOPICS = 2 / 3
 _ROBUST_SHARE = 0.75
 FOUND = ("recurs", "splits")
 
@@ -48,16 +46,17 @@ def match_topics(chosen: Topics, other: Topics, noise: Topics) -> pd.DataFrame:
     """A row for each chosen topic: `matched_topic`, `similarity`, `chance`, `status` and `parts`.
 
     Only the words that both have are compared. `noise` is the chosen model fitted to shuffled
-    words, and `chance` the best match that any of its topics finds. `parts` are the topics of
+    words, and `chance` the best match that its median topic finds. `parts` are the topics of
     `other` that together stand for the chosen one.
     """
     shared = chosen.words.intersection(other.words, sort=False)
     ours, theirs, null = (t.beta[:, t.words.get_indexer(shared)] for t in (chosen, other, noise))
     background = chosen.prevalence @ ours
     similarity = topic_similarity(ours, theirs, background)
-    chance = topic_similarity(null, theirs, background).max()
-    needed = chance + _MARGIN * (1 - chance)
-    needed_to_merge = chance + _MARGIN * max(_HALF_OF_MERGER - chance, 0)
+    # Not the best of them: one very common word, such as "RT", is a topic in any fit, noise too.
+    chance = np.median(topic_similarity(null, theirs, background).max(axis=1))
+    needed = max(chance + _MARGIN * (1 - chance), SAME_THEME)
+    needed_to_merge = _HALF_OF_MERGER * needed
     owners = similarity.argmax(axis=0)
     rows = []
     for topic, best in enumerate(similarity.argmax(axis=1)):
@@ -81,12 +80,12 @@ def judge_topics(matches: pd.DataFrame, cohesion: np.ndarray, baseline: np.ndarr
     """A `verdict` for each topic, from its `matches` (with the other model's `k`).
 
     It is `like noise` if its cohesion does not beat the `baseline` of shuffled words, and `weak` if
-    only just. Otherwise it is `robust` if three quarters of the comparable fits find it, `fragile`
-    if not, and `untested` without any.
+    only just. Otherwise it is `robust` if three quarters of the fits with at least as many topics
+    find it, `fragile` if not, and `untested` without any.
     """
     topics = pd.RangeIndex(1, len(cohesion) + 1, name="topic")
-    had_to_merge = (matches["k"] < len(cohesion)) & (matches["status"] == "merges")
-    comparable = matches[(matches["k"] >= _FEWEST_TOPICS * len(cohesion)) & ~had_to_merge]
+    # A model with fewer topics has no room for them all, and is no test of any.
+    comparable = matches[matches["k"] >= len(cohesion)]
     found = comparable["status"].isin(FOUND).groupby(comparable["topic"])
     table = pd.DataFrame({"found": found.sum(), "tested": found.size()}).reindex(
         topics, fill_value=0

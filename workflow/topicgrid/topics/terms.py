@@ -1,24 +1,27 @@
-"""A topic's top words, by four measures."""
+"""A topic's top words, by five measures."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
 from topicgrid.core.patterns import have_matches
 from topicgrid.corpus.spelling import normalize_word
 from topicgrid.selection.word_scores import frex, top_indices, topic_shares
 from topicgrid.vocabulary.stems import reduce_words
 
-MEASURES = ("prob", "frex", "score", "lift")
+MEASURES = ("prob", "frex", "score", "lift", "relevance")
 
 
 def term_scores(beta: np.ndarray, corpus_counts: np.ndarray, measure: str) -> np.ndarray:
-    """(K, V) under `prob`, `frex`, `score` or `lift`."""
+    """(K, V) under `prob`, `frex`, `score`, `lift` or `relevance`."""
     if measure == "frex":
         return frex(beta, _shrink(topic_shares(beta), corpus_counts), 0.5)
     if measure == "lift":
         return beta * corpus_counts.sum() / np.maximum(corpus_counts, 1)
+    if measure == "relevance":
+        return xlogy(beta, term_scores(beta, corpus_counts, "lift"))
     if measure == "score":
         with np.errstate(divide="ignore"):
             logs = np.maximum(np.log(beta), -1000)
@@ -61,9 +64,26 @@ def topic_terms(
 
 
 def top_words(terms: pd.DataFrame, measure: str = "frex", n: int = 3) -> pd.Series:
-    """Each topic's first n words as one string, by topic: its automatic label."""
+    """Each topic's first n words as one string, by topic."""
     top = terms[terms["measure"] == measure].groupby("topic").head(n)
     return top.groupby("topic")["token"].agg(", ".join)
+
+
+def automatic_labels(terms: pd.DataFrame, n: int = 3) -> pd.Series:
+    """Each topic's most relevant tokens. A phrase takes the place of its own words."""
+
+    def label(tokens: pd.Series) -> str:
+        chosen: list[list[str]] = []
+        for words in (token.partition("/")[0].split("_") for token in tokens.head(3 * n)):
+            within = [place for place, other in enumerate(chosen) if {*other} < {*words}]
+            if within and len(chosen) < n:
+                chosen[within[0]] = words
+                chosen = [other for other in chosen if not {*other} < {*words}]
+            elif len(chosen) < n and not any({*words} <= {*other} for other in chosen):
+                chosen.append(words)
+        return ", ".join(map(" ".join, chosen))
+
+    return terms[terms["measure"] == "relevance"].groupby("topic")["token"].agg(label)
 
 
 def leading_words(terms: pd.DataFrame, n: int = 20) -> dict[int, list[str]]:

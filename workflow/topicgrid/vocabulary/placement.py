@@ -46,6 +46,7 @@ class Placement:
         self.training, self.test = Part(rows, training), Part(rows, test)
         # Both sides: in the order of the counts, and in that of the corpus.
         self.counted = Part(rows, np.concatenate([training, test]))
+        self.all = Part(rows, np.arange(len(self.ids)))
         self.originals = Part(rows, np.union1d(training, test))
 
     def with_copies(self, counted: np.ndarray) -> np.ndarray:

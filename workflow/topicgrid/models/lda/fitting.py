@@ -3,7 +3,9 @@
 θ_d ~ Dirichlet(α), β_k ~ Dirichlet(η, ..., η), and words are drawn from θ_d β.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,12 @@ from topicgrid.models.checks import as_counts, as_training_counts
 from topicgrid.models.cvb0 import Cvb0
 from topicgrid.models.expected_counts import fold_in
 from topicgrid.models.fit import Fit
+from topicgrid.models.lda.concentration import TokenPairs
 from topicgrid.models.stopping import Progress, check_stopping, iterate, range_under
 
 THETA_TOLERANCE = 1e-3
+# The sweeps before which the sum of α is measured. Topics form better while it is too large.
+_MEASURED = (1, 8, 16)
 
 
 @dataclass(eq=False, repr=False)
@@ -55,8 +60,20 @@ def fit_lda(
     check_stopping(max_iter, tol)
     with block_map(threads) as each:
         cvb0 = Cvb0(counts, k, seed, each)
-        run = iterate(iter(cvb0.iterate, None), max_iter, range_under(tol), progress)
+        run = iterate(
+            _sweeps(cvb0, TokenPairs(counts, cvb0.state.lengths)),
+            max_iter,
+            range_under(tol),
+            progress,
+        )
         alpha, eta, beta = cvb0.alpha, cvb0.eta, cvb0.state.beta(cvb0.eta)
         del cvb0
         theta, _ = fold_in(counts, beta, alpha, True, THETA_TOLERANCE, each)
     return LdaFit(beta, theta, float(run.trace[-1]), *run, alpha=alpha, eta=eta)
+
+
+def _sweeps(cvb0: Cvb0, pairs: TokenPairs) -> Iterator[float]:
+    for sweep in count(1):
+        if sweep in _MEASURED:
+            cvb0.limit_alpha(pairs.most_alpha(cvb0))
+        yield cvb0.iterate()

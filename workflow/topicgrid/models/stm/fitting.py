@@ -48,6 +48,10 @@ class StmFit(Fit, family="stm"):
     prior_mean: np.ndarray  # (K − 1,), mean η: with the next, the prior without covariates
     prior_covariance: np.ndarray  # (K − 1, K − 1), mean ν + cov η
 
+    @property
+    def has_covariates(self) -> bool:
+        return len(self.gamma) > 1
+
     def infer(self, counts: Any, threads: int = 1, design: Any = None) -> np.ndarray:
         """θ (D, K) under the prior without covariates, or under N(design Γ, Σ)."""
         counts = as_counts(counts, self.beta.shape[1])

@@ -1,19 +1,23 @@
 """Which documents are too alike to count as independent."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from topicgrid.corpus.columns import VARIES_IN_POOLS, find_covariate, user_columns
+from topicgrid.corpus.columns import AUTHOR_NAME, VARIES_IN_POOLS, find_covariate, user_columns
 from topicgrid.design.matrices import Design, as_numbers, require_values
 from topicgrid.errors import StudyError
 
 MIN_CLUSTERS = 3
 # What a column needs to be chosen unasked: enough groups, which hold most of the variance.
-_MIN_GROUPS = 8
+_MIN_GROUPS = 4
 _MIN_VARIANCE_BETWEEN = 0.75
+# The cells of an experiment are its design, and no sample of anything.
+_ARMS = re.compile(r"(?i)condition|treat|(?<![a-z])(?:arm|cell|group|version|wave|frame|vignette)")
+_FEW = 7  # groups
 
 
 class Clusters(NamedTuple):
@@ -80,7 +84,7 @@ def _by_author(
     )
     if are_compared or n < MIN_CLUSTERS:
         return None
-    return Clusters(codes, column, f"{column}, the author")
+    return Clusters(codes, column, column if "author" in column else f"{column}, the author")
 
 
 def _by_nesting(
@@ -88,6 +92,8 @@ def _by_nesting(
 ) -> Clusters:
     """Party varies by speaker, so speeches are not independent evidence on party."""
     found = list(_nesting_columns(documents, texts, design, vary))
+    # A few groups that are no authors, such as the wings of two parties, are a last resort.
+    found = [c for c in found if c.codes.max() >= _FEW or AUTHOR_NAME.fullmatch(c.column)] or found
     by_text = Clusters(texts, "text_id", "source text")
     return min(found, key=lambda clusters: clusters.codes.max(), default=by_text)
 
@@ -106,6 +112,8 @@ def _nesting_columns(
         n = codes.max() + 1
         if not _MIN_GROUPS <= n <= 0.9 * len(first) or (codes != codes[first][texts]).any():
             continue
+        if n <= _FEW and (_ARMS.search(column) or column in design.columns):
+            continue
         for covariate in vary:
             values, levels = documents[covariate].iloc[first], design.levels(covariate)
             knots = [
@@ -116,7 +124,7 @@ def _nesting_columns(
                 continue
             if _variance_between(values, codes[first], bool(levels)) < _MIN_VARIANCE_BETWEEN:
                 continue
-            if levels or not _is_restated(values, documents[column].iloc[first]):
+            if not (_is_binned if levels else _is_restated)(values, documents[column].iloc[first]):
                 reason = f"{column}, because {covariate} hardly varies within its groups"
                 yield Clusters(codes, column, reason)
                 break
@@ -135,6 +143,17 @@ def _variance_between(values: pd.Series, groups: np.ndarray, is_categorical: boo
         total = (centred**2).sum()
         within = total - (np.bincount(groups, centred) ** 2 / sizes).sum()
     return float(1 - within / (n - len(sizes)) / (total / (n - 1))) if total > 0 else 0.0
+
+
+def _is_binned(values: pd.Series, other: pd.Series) -> bool:
+    """Whether the categories are bands of a measurement, as a tone is of a score.
+
+    Ids that were numbered group by group look the same, but are whole and not negative.
+    """
+    if other.dtype.kind not in "if" or ((other >= 0) & (other % 1 == 0))[other.notna()].all():
+        return False
+    spans = other.groupby(values.to_numpy()).agg(["min", "max"]).sort_values("min")
+    return bool((spans["max"].to_numpy()[:-1] < spans["min"].to_numpy()[1:]).all())
 
 
 def _is_restated(values: pd.Series, other: pd.Series) -> bool:

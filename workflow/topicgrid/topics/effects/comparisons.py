@@ -13,10 +13,11 @@ from scipy import sparse
 
 from topicgrid.design.formula import parse_formula
 from topicgrid.design.matrices import Design, as_levels
-from topicgrid.errors import StudyError, suggest
+from topicgrid.errors import StudyError, some, suggest
 
 GRID_POINTS = 50
 MAX_POINTS = 5000
+_STRAY = 0.05  # of the largest level's documents
 _MAX_BACKGROUND = 4096  # rows
 _BLOCK = 4_000_000  # numbers
 
@@ -52,6 +53,7 @@ class Covariates:
     table: pd.DataFrame
     design: Design
     weights: np.ndarray
+    clusters: np.ndarray
     typical: bool
 
     def curves(self, vary: list[str], at: Mapping[str, Sequence[Any]], key: str) -> Comparison:
@@ -84,13 +86,33 @@ class Covariates:
             )
         return self._comparison(points, sparse.eye_array(len(points)), points)
 
-    def contrasts(self, vary: list[str], reference: str | None, key: str) -> list[Comparison]:
-        """Each covariate's differences, then their differences for each pair that interacts."""
-        ends = {column: self._ends(column) for column in vary}
+    def profiles(self, vary: list[str]) -> list[Comparison]:
+        """Each covariate on its own. A number's leaves out its outermost values, where a curve
+        rests on little and would often have its peak."""
+        found = []
+        for column in vary:
+            values = self._grid(column, True, trimmed=0.01)
+            labels = pd.DataFrame({"covariate": column, "level": as_text(values).array})
+            found.append(self._comparison(labels, sparse.eye_array(len(values)), _cross([values])))
+        return found
+
+    def contrasts(
+        self, vary: list[str], reference: str | None, at: Mapping[str, Sequence[Any]], key: str
+    ) -> list[Comparison]:
+        """Each covariate's differences, then their differences for each pair that interacts.
+
+        The first of a covariate's values in `at` is its reference.
+        """
+        ends = {
+            column: self._given(column, at[column], key)
+            if len(at.get(column, ())) > 1
+            else self._ends(column)
+            for column in vary
+        }
         if reference is not None:
-            column, place = self._find_level(vary, reference, key)
-            order = np.argsort(np.arange(len(ends[column])) != place, kind="stable")
-            ends[column] = ends[column].iloc[order]
+            column = self._find_level(vary, reference, key)
+            levels = pd.concat([self._given(column, [reference], key), ends[column]])
+            ends[column] = levels.drop_duplicates()
         terms = [
             {self.design.codings[str(factor)]["column"] for factor in term}
             for term in parse_formula(self.design.formula)
@@ -100,7 +122,7 @@ class Covariates:
         return [self._differences([ends[column] for column in group]) for group in groups]
 
     def _differences(self, ends: list[pd.Series]) -> Comparison:
-        names = [_as_text(values) for values in ends]
+        names = [as_text(values) for values in ends]
         labels = pd.DataFrame(
             {
                 "covariate": ":".join(str(values.name) for values in ends),
@@ -148,17 +170,24 @@ class Covariates:
 
     def _ends(self, column: str) -> pd.Series:
         """The reference, then what is compared with it."""
-        if self.design.levels(column):
-            return self._distinct(column)
-        return self._percentiles(column, [0.1, 0.9])
+        if not self.design.levels(column):
+            return self._percentiles(column, [0.1, 0.9])
+        # A stray level, such as one "N/A", would make every contrast as unsure as it is itself.
+        levels, codes = self._distinct(column), pd.factorize(self.table[column], sort=True)[0]
+        counts, spread = (
+            np.bincount(codes),
+            pd.Series(self.clusters).groupby(codes).nunique().to_numpy(),
+        )
+        is_stray = (counts < _STRAY * counts.max()) | (spread < min(3, spread.max()))
+        return levels.iloc[np.argsort(np.arange(len(levels)) != is_stray.argmin(), kind="stable")]
 
-    def _grid(self, column: str, is_curve: bool) -> pd.Series:
+    def _grid(self, column: str, is_curve: bool, trimmed: float = 0) -> pd.Series:
         distinct = self._distinct(column)
         if self.design.levels(column) or len(distinct) <= (12 if is_curve else 3):
             return distinct
         if not is_curve:
             return self._percentiles(column, [0.1, 0.5, 0.9])
-        low, high = distinct.iloc[0], distinct.iloc[-1]
+        low, high = self._percentiles(column, [trimmed, 1 - trimmed])
         if distinct.dtype.kind == "M":
             grid = pd.Series(pd.date_range(low, high, periods=GRID_POINTS), name=column)
             grid = grid.dt.normalize() if distinct.equals(distinct.dt.normalize()) else grid
@@ -168,24 +197,42 @@ class Covariates:
         return grid.astype(distinct.dtype).drop_duplicates()
 
     def _given(self, column: str, values: Sequence[Any], key: str) -> pd.Series:
-        given = pd.Series(values, name=column)
+        """In the column's own type, however they were typed."""
+        given, distinct = pd.Series(values, name=column), self._distinct(column)
         if levels := self.design.levels(column):
+            spelt = {level.casefold(): n for n, level in enumerate(levels)}
+            spelt |= {level: n for n, level in enumerate(levels)}
             for level in as_levels(given):
-                if level not in levels:
+                if level not in spelt:
                     raise StudyError(
-                        f"{key}: {column!r} is never {level!r}. {suggest(level, levels)}"
+                        f"{key}.at: {column!r} is never {level!r}. {suggest(level, levels)}"
                     )
-            return given
-        return pd.to_datetime(given) if self.table[column].dtype.kind == "M" else given
+            return distinct.iloc[[spelt[level] for level in as_levels(given)]].drop_duplicates()
+        if distinct.dtype.kind == "M":
+            read = pd.to_datetime(given.astype("str"), format="ISO8601", errors="coerce", utc=True)
+            read = read.dt.tz_localize(None).dt.tz_localize(distinct.dt.tz)
+        else:
+            read = pd.to_numeric(given, errors="coerce")
+        if read.isna().any():
+            kind = "a date such as 2021-03-04" if distinct.dtype.kind == "M" else "a number"
+            raise StudyError(f"{key}.at: {column} needs {kind}, not {some(given[read.isna()])}.")
+        return read.drop_duplicates()
 
-    def _find_level(self, vary: list[str], name: str, key: str) -> tuple[str, int]:
-        known = {
-            level: (column, place)
-            for column in reversed(vary)
-            for place, level in enumerate(self.design.levels(column) or ())
-        }
+    def check_points(self, at: Mapping[str, Sequence[Any]], key: str) -> None:
+        """That there is something to compare, and that it lies among the documents."""
+        for column, values in at.items():
+            given, distinct = self._given(column, values, key), self._distinct(column)
+            if len(given) < 2:
+                raise StudyError(f"{key}.at: give two or more values of {column} to compare.")
+            if not (self.design.levels(column) or given.between(*distinct.iloc[[0, -1]]).all()):
+                span = " to ".join(as_text(distinct.iloc[[0, -1]]))
+                raise StudyError(f"{key}.at: the documents have {column} only from {span}.")
+
+    def _find_level(self, vary: list[str], name: str, key: str) -> str:
+        """The first covariate that has it."""
+        known = {level: c for c in reversed(vary) for level in self.design.levels(c) or ()}
         if name not in known:
-            advice = suggest(name, known) if known else "They are numeric, so take the key out."
+            advice = suggest(name, known) if known else "They are numeric, so use `at`."
             raise StudyError(f"{key}.reference: no varied covariate has a level {name!r}. {advice}")
         return known[name]
 
@@ -201,7 +248,11 @@ def _cross(values: list[pd.Series]) -> pd.DataFrame:
     return reduce(lambda left, right: left.merge(right, how="cross"), tables)
 
 
-def _as_text(values: pd.Series) -> pd.Series:
+def as_text(values: pd.Series) -> pd.Series:
+    """Short names for a covariate's values. Times are given only as finely as tells them apart."""
+    if values.dtype.kind == "M":
+        names = (values.dt.strftime(f"%Y-%m-%d{time}") for time in ("", " %H:%M", " %H:%M:%S"))
+        return next((n for n in names if n.nunique() == values.nunique()), as_levels(values))
     if values.dtype.kind == "f":
         short = values.map("{:.6g}".format)
         if short.is_unique and not short.str.contains("e").any():

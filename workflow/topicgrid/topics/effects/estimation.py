@@ -1,4 +1,4 @@
-"""The default method: a fractional logit for each topic, with a jackknife over clusters."""
+"""The default method: a fractional logit for each topic, with errors that allow for clusters."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,30 +9,30 @@ import pandas as pd
 from topicgrid.errors import StudyError
 from topicgrid.kernels.threads import BlockMap, block_map
 from topicgrid.topics.effects.comparisons import Comparison
-from topicgrid.topics.effects.jackknife import (
-    ClusterCells,
-    Uncertainty,
-    degrees_of_freedom,
-    jackknife,
-)
-from topicgrid.topics.effects.logit import LinkFunction, choose_link, fit_logit
 from topicgrid.topics.effects.question import Question
-from topicgrid.topics.effects.tables import EffectTables, Estimates
+from topicgrid.topics.effects.regression import Regression, TopicFit
+from topicgrid.topics.effects.tables import SCALE_ERROR, EffectTables, Estimates
+from topicgrid.topics.effects.trends import summarise_profiles
+from topicgrid.topics.effects.whole_test import whole_p_value
 
 # A standard error this small comes from shares that never vary, and measures nothing.
 _NO_ERROR = 1e-10
 
 
 def estimate_effect(
-    question: Question, shares: np.ndarray, topics: Sequence[Any] | None = None, threads: int = 1
+    question: Question,
+    shares: np.ndarray,
+    topics: Sequence[Any] | None = None,
+    threads: int = 1,
+    scale_error: float = SCALE_ERROR,
 ) -> EffectTables:
     """Regress each column of `shares` (D, T), which `topics` labels, by default from 1.
 
-    A row of NaN is a document that the model lacks. It is left out of the regression.
+    A row of NaN is a document that the model lacks. It is left out of the regression. For shares
+    that no model estimated, set `scale_error` to 0.
     """
     with block_map(threads) as each:
-        fits = _Regressions(question, shares, topics, each)
-        return EffectTables(fits.effects(), fits.contrasts(), fits.coefficients())
+        return Answers(question, shares, topics, each, scale_error).tables()
 
 
 def estimate_contrasts(
@@ -40,24 +40,36 @@ def estimate_contrasts(
 ) -> pd.DataFrame:
     """The `contrasts` of `estimate_effect`, without the work of the other tables."""
     with block_map(threads) as each:
-        return _Regressions(question, shares, topics, each).contrasts()
+        return Answers(question, shares, topics, each).contrasts()
 
 
-class _TopicFit(NamedTuple):
-    link: LinkFunction
-    coefficients: np.ndarray
-    uncertainty: Uncertainty
-    has_log_odds: np.ndarray  # (P,), False where a coefficient rests on shares of about 0 or 1
+def estimate_trends(
+    question: Question, shares: np.ndarray, topics: Sequence[Any] | None = None, threads: int = 1
+) -> pd.DataFrame:
+    """For each topic and varied covariate, one test of the whole curve or of all the levels."""
+    with block_map(threads) as each:
+        return summarise_profiles(Answers(question, shares, topics, each).profiles())
 
 
-class _Regressions:
-    """Topics share the design but no arithmetic, so none can change another's last digit."""
+class _Predicted(NamedTuple):
+    values: np.ndarray  # (T, Q), NaN where the documents do not determine them
+    gradients: list[np.ndarray]  # (Q, P) for each topic
+    combinations: np.ndarray  # (Q, P), the quantities as a linear model would have them
+
+
+class Answers:
+    """Every topic's regression for one question, and the tables that follow from them."""
 
     def __init__(
-        self, question: Question, shares: np.ndarray, topics: Sequence[Any] | None, each: BlockMap
+        self,
+        question: Question,
+        shares: np.ndarray,
+        topics: Sequence[Any] | None,
+        each: BlockMap,
+        scale_error: float = SCALE_ERROR,
     ) -> None:
-        shares = np.asarray(shares)
-        self.question, self.each = question, each
+        shares = np.asarray(shares, float)
+        self.question, self.each, self.scale_error = question, each, scale_error
         self.topics = list(range(1, shares.shape[-1] + 1) if topics is None else topics)
         if shares.shape != (len(question.weights), len(self.topics)) or not self.topics:
             raise StudyError(
@@ -65,62 +77,75 @@ class _Regressions:
                 f"{len(question.weights):,} documents and {len(self.topics)} topics. Give a row "
                 "for each document and a column for each topic."
             )
-        self.weights = question.weights * np.isfinite(shares).all(axis=1)
-        if not self.weights.any():
-            raise StudyError(f"effects.{question.name}: no document has both shares and a weight.")
-        self.cells = ClusterCells(question.clusters, question.patterns, self.weights)
-        rows = question.design.matrix[self.cells.documents]
-        self.basis = _Basis(rows, self.cells.weights)
-        self.rows = rows @ self.basis.forward
-        # The coefficients need only the distinct design rows, which are often few.
-        _, first, self.pattern = np.unique(
-            question.patterns[self.cells.documents], return_index=True, return_inverse=True
-        )
-        self.distinct = self.rows[first]
-        self.fits: list[_TopicFit] = each(self._fit, shares.T)
+        self.regression = Regression(question, np.isfinite(shares).all(axis=1))
+        self.basis = self.regression.basis
+        self.fits: list[TopicFit] = each(self.regression.fit, shares.T)
 
-    def _fit(self, shares: np.ndarray) -> _TopicFit:
-        shares = np.where(self.weights > 0, shares, 0).astype(float, copy=False)
-        link = choose_link(shares, self.weights)
-        weights, totals = self.cells.weights, self.cells.sums @ shares
-        merged = np.bincount(self.pattern, weights), np.bincount(self.pattern, totals)
-        coefficients = fit_logit(self.distinct, *merged, link)
-        eta = self.distinct @ coefficients
-        mean, slope = (part[self.pattern] for part in link.mean_and_slope(eta))
-        uncertainty = jackknife(self.cells, self.rows, weights * slope, totals - weights * mean)
-
-        is_outside = np.abs(eta) > link.edge
-        outside = self.distinct[is_outside] * np.sqrt(merged[0][is_outside, None])
-        held, directions = np.linalg.eigh(outside.T @ outside)
-        loads = np.linalg.norm(self.basis.forward @ directions[:, held > 1 - 1e-9], axis=1)
-        has_log_odds = loads <= 1e-6 * np.linalg.norm(self.basis.forward, axis=1)
-        return _TopicFit(link, coefficients, uncertainty, has_log_odds)
+    def tables(self) -> EffectTables:
+        return EffectTables(self.effects(), self.contrasts(), self.coefficients())
 
     def effects(self) -> pd.DataFrame:
-        estimates = self._compare(self.question.curves)
+        found = self._predict(self.question.curves)
+        degrees = self.regression.degrees_of_means(found.combinations)
+        df = [degrees.at(fit.correlation) for fit in self.fits]
+        estimates = self._estimates(self.question.curves.labels, found, df)
+        means = [[np.average(fit.shares, weights=self.regression.weights)] for fit in self.fits]
+        estimates = estimates._replace(scale_error=self.scale_error, centres=np.array(means))
         table = estimates.table(self.question.name, self.topics, tested=False)
         return table.assign(low=table["low"].clip(0, 1), high=table["high"].clip(0, 1))
 
     def contrasts(self) -> pd.DataFrame:
-        labels, values, errors, df = zip(*map(self._compare, self.question.contrasts))
-        joined = Estimates(pd.concat(labels), np.hstack(values), np.hstack(errors), np.hstack(df))
+        parts = (self._estimates(c.labels, self._predict(c)) for c in self.question.contrasts)
+        labels, values, errors, df, *_ = zip(*parts)
+        joined = Estimates(
+            pd.concat(labels), np.hstack(values), np.hstack(errors), np.hstack(df), self.scale_error
+        )
         table = joined.table(self.question.name, self.topics)
         limit = np.where(table["covariate"].isin(self.question.vary), 1, 2)  # 2 for interactions
         return table.assign(low=table["low"].clip(-limit), high=table["high"].clip(upper=limit))
 
     def coefficients(self) -> pd.DataFrame:
-        terms = pd.DataFrame({"term": self.question.design.names})
-        forward = self.basis.forward
-        values = [forward @ fit.coefficients for fit in self.fits]
-        errors = [
-            np.where(fit.has_log_odds, fit.uncertainty.std_errors(forward), np.nan)
-            for fit in self.fits
-        ]
-        estimates = self._estimates(terms, values, errors, np.eye(len(terms)))
+        terms, forward = pd.DataFrame({"term": self.question.design.names}), self.basis.forward
+        values = np.array([forward @ fit.coefficients for fit in self.fits])
+        values[:, ~self.basis.determines(np.eye(len(terms)))] = np.nan
+        found = _Predicted(values, [forward] * len(self.fits), np.eye(len(terms)))
+        estimates = self._estimates(terms, found)
+        estimates.std_errors[~np.array([fit.has_log_odds for fit in self.fits])] = np.nan
         return estimates.table(self.question.name, self.topics)
 
-    def _compare(self, comparison: Comparison) -> Estimates:
-        def predict(fit: _TopicFit) -> tuple[np.ndarray, np.ndarray]:
+    def profiles(self) -> pd.DataFrame:
+        """The `estimate` at each `level` of each varied `covariate`, and its test's `p_value`."""
+        return pd.concat(map(self._profile, self.question.profiles), ignore_index=True)
+
+    def _profile(self, comparison: Comparison) -> pd.DataFrame:
+        found = self._predict(comparison)
+        is_known = self.basis.determines(found.combinations)
+        rows = found.combinations[is_known] @ self.basis.forward
+        differences = rows - rows[:1]
+
+        def test(fit: TopicFit) -> float:
+            return whole_p_value(self.regression, fit, differences)
+
+        if len(rows) < 2:
+            p_values: Any = np.full(len(self.fits), np.nan)
+        elif np.linalg.matrix_rank(differences, rtol=1e-7) > 1:
+            p_values = self.each(test, self.fits)
+        else:  # Two levels or a straight line, whose contrast is the whole test.
+            ends = np.zeros((1, len(is_known)))
+            ends[0, np.flatnonzero(is_known)[[0, -1]]] = -1, 1
+            values, gradients = np.nan_to_num(found.values) @ ends.T, ends @ found.gradients
+            step = _Predicted(values, list(gradients), ends @ found.combinations)
+            contrast = self._estimates(comparison.labels.head(1), step)
+            p_values = contrast.table("", self.topics)["p_value"]
+        errors = np.array([f.uncertainty.std_errors(g) for f, g in zip(self.fits, found.gradients)])
+        table = Estimates(comparison.labels, found.values, errors, np.inf).table(
+            self.question.name, self.topics, tested=False
+        )
+        p_values = np.repeat(np.asarray(p_values), len(is_known))
+        return table.drop(columns=["low", "high"]).assign(p_value=p_values)
+
+    def _predict(self, comparison: Comparison) -> _Predicted:
+        def predict(fit: TopicFit) -> tuple[np.ndarray, np.ndarray]:
             mean, slope = fit.link.mean_and_slope(rows @ (self.basis.forward @ fit.coefficients))
             gradients = ((slope * comparison.weights)[:, None] @ rows)[:, 0] @ self.basis.forward
             return np.clip(mean @ comparison.weights, 0, 1), gradients
@@ -129,49 +154,16 @@ class _Regressions:
         for rows in comparison.rows(self.question.design):
             blocks.append(self.each(predict, self.fits))
             mean_rows.append(comparison.weights @ rows)
-        values, errors = [], []
-        for fit, parts in zip(self.fits, zip(*blocks)):
-            means, gradients = (comparison.combine @ np.concatenate(p) for p in zip(*parts))
-            values.append(means)
-            errors.append(fit.uncertainty.std_errors(gradients))
-        combinations = comparison.combine @ np.vstack(mean_rows)
-        return self._estimates(comparison.labels, values, errors, combinations)
-
-    def _estimates(
-        self, labels: pd.DataFrame, values: list, errors: list, combinations: np.ndarray
-    ) -> Estimates:
-        """`combinations` (Q, P) are the quantities as a linear model would have them."""
-        is_known = self.basis.determines(combinations)
-        return Estimates(
-            labels,
-            np.where(is_known, values, np.nan),
-            np.where(is_known & (np.array(errors) > _NO_ERROR), errors, np.nan),
-            degrees_of_freedom(self.cells, self.rows, combinations @ self.basis.forward),
+        values, gradients = zip(
+            *((comparison.combine @ np.concatenate(p) for p in zip(*own)) for own in zip(*blocks))
         )
+        combinations = comparison.combine @ np.vstack(mean_rows)
+        known = np.where(self.basis.determines(combinations), values, np.nan)
+        return _Predicted(known, list(gradients), combinations)
 
-
-class _Basis:
-    """Coordinates in which design rows are orthonormal, since years and dates are badly scaled.
-
-    Rows that were left out can take a level with them, and with it a dimension.
-    """
-
-    def __init__(self, rows: np.ndarray, weights: np.ndarray) -> None:
-        centre = np.average(rows, axis=0, weights=weights)
-        centre[0] = 0
-        centred = (rows - centre) * np.sqrt(weights)[:, None]
-        gram = centred.T @ centred
-        is_constant = np.ptp(rows, axis=0) == 0
-        scale = np.where(is_constant, np.sqrt(weights.sum()), np.sqrt(np.diag(gram)))
-        self._standardise = np.diag(1 / scale)
-        self._standardise[0] -= centre / scale
-        sizes, directions = np.linalg.eigh(gram / scale / scale[:, None])
-        is_kept = sizes > 1e-12
-        self.forward = self._standardise @ directions[:, is_kept] / np.sqrt(sizes[is_kept])
-        self._lost = directions[:, ~is_kept]
-
-    def determines(self, combinations: np.ndarray) -> np.ndarray:
-        """Which combinations (Q, P) of the coefficients the rows can estimate."""
-        standard = combinations @ self._standardise
-        lost = np.linalg.norm(standard @ self._lost, axis=1)
-        return lost <= 0.01 * np.linalg.norm(standard, axis=1)
+    def _estimates(self, labels: pd.DataFrame, found: _Predicted, df: Any = None) -> Estimates:
+        pairs = list(zip(self.fits, found.gradients))
+        errors = np.array([fit.uncertainty.std_errors(gradients) for fit, gradients in pairs])
+        errors = np.where(np.isfinite(found.values) & (errors > _NO_ERROR), errors, np.nan)
+        df = df or self.each(lambda pair: self.regression.degrees(*pair), pairs)
+        return Estimates(labels, found.values, errors, np.array(df))

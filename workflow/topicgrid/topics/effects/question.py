@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topicgrid.corpus.columns import find_column, find_covariate
+from topicgrid.corpus.columns import find_covariate
 from topicgrid.design.matrices import Design, as_numbers, build_design, require_values
 from topicgrid.errors import StudyError, some
 from topicgrid.topics.effects.clusters import MIN_CLUSTERS, Clusters, choose_clusters, text_codes
 from topicgrid.topics.effects.comparisons import Comparison, Covariates, distinct_rows
 from topicgrid.topics.effects.settings import EffectSettings
+from topicgrid.topics.effects.tables import SCALE_ERROR
 
 # How a note opens, by a fit's `shares_from`.
 SHARES = {
-    "words": "The topics were briefly re-estimated without covariates, and each document's shares "
-    "were measured without shrinkage and",
+    "words": "Each document's topic shares were measured from its words (after Hopkins and King "
+    "2010), rescaled so as to depend little on the model's priors, and",
     "theta": "Each document's topic shares were taken as the model gave them, with any pull "
     "towards its covariates, and",
 }
@@ -41,6 +42,8 @@ class Question:
     cluster: str | None  # the column that gave them
     curves: Comparison
     contrasts: list[Comparison]
+    profiles: list[Comparison]  # each varied covariate on its own
+    values: pd.DataFrame  # the documents' varied covariates
     match_r: bool
     note: str  # what was done, for a methods section
 
@@ -54,7 +57,7 @@ def prepare_effect(
 ) -> Question:
     """Check `settings` against the documents, and choose weights, clusters and values.
 
-    `at` gives a varied covariate's values, in place of the usual grid.
+    `at` gives a varied covariate's values in place of the usual grid, and the points to compare.
     """
     key = f"effects.{name}"
     design = build_design(settings.formula or "~ 1", documents, f"{key}.formula")
@@ -84,8 +87,12 @@ def prepare_effect(
         c for c in design.columns if not design.levels(c) and documents[c].dtype.kind not in "iufM"
     ]
     table = documents[design.columns].assign(**{c: pd.to_numeric(documents[c]) for c in typed})
-    covariates = Covariates(table, design, weights, settings.match_r)
-    at = {find_column(c, vary, f"{key}.at"): values for c, values in (at or {}).items()}
+    covariates = Covariates(table, design, weights, codes, settings.match_r)
+    at, compared = (
+        {_varied_column(name, vary, documents, key): values for name, values in given.items()}
+        for given in (at or {}, settings.at)
+    )
+    covariates.check_points(compared, key)
     return Question(
         name=name,
         vary=vary,
@@ -95,7 +102,9 @@ def prepare_effect(
         clusters=codes,
         cluster=column,
         curves=covariates.curves(vary, at, key),
-        contrasts=covariates.contrasts(vary, settings.reference, key),
+        contrasts=covariates.contrasts(vary, settings.reference, at | compared, key),
+        profiles=covariates.profiles(vary),
+        values=table[vary],
         match_r=settings.match_r,
         note=note,
     )
@@ -110,6 +119,12 @@ def _varied(names: list[str], design: Design, documents: pd.DataFrame, key: str)
                 f"or vary one of {some(design.columns)}."
             )
     return vary or design.columns[:1]
+
+
+def _varied_column(name: str, vary: list[str], documents: pd.DataFrame, key: str) -> str:
+    if (column := find_covariate(name, documents, f"{key}.at")) not in vary:
+        raise StudyError(f"{key}.at: {name!r} is not varied. Add it to `vary`.")
+    return column
 
 
 def _weights(
@@ -142,6 +157,6 @@ def _note(formula: str, has_others: bool, weighting: list[str], clusters: Cluste
     weighted = f" Documents were weighted {' and '.join(weighting)}." if weighting else ""
     return (
         f"{SHARES['words']} regressed on {formula} by fractional logit{averaged}."
-        f"{weighted} The 95% intervals come from a jackknife over {n:,} clusters, by "
-        f"{clusters.reason}."
+        f"{weighted} The 95% intervals allow for {n:,} clusters (Bell and McCaffrey 2002), by "
+        f"{clusters.reason}, and for an error of {SCALE_ERROR:.0%} in the scale of the shares."
     )

@@ -1,5 +1,7 @@
 """The settings of one named effect."""
 
+from typing import Any
+
 from topicgrid.core.settings import OneOrMore, Settings, setting
 from topicgrid.design.formula import Formula
 
@@ -12,7 +14,12 @@ class EffectSettings(Settings):
         list, "The covariates to vary. The others are averaged over the corpus."
     )
     reference: str | None = setting(
-        None, "The level that the others are compared with. Default: the first in order."
+        None, "The level that the others are compared with. Default: the first that is not rare."
+    )
+    at: dict[str, list[Any]] = setting(
+        dict,
+        "The values to compare, as in `{year: [1970, 1980]}`. The first is the reference. Default: "
+        "every level, or a number's 10th and 90th percentiles.",
     )
     cluster: str | None = setting(None, "The column that groups documents that are alike.")
     weights: str | None = setting(None, "A column of survey weights.")

@@ -10,14 +10,18 @@ length, as Hopkins and King (2010) correct the proportions that a classifier giv
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from topicgrid.kernels.threads import block_map, split_evenly
-from topicgrid.models.checks import as_counts
+from topicgrid.kernels.threads import BlockMap, block_map, split_evenly
+from topicgrid.models.checks import as_counts, token_totals
 from topicgrid.models.fit import Fit
-from topicgrid.topics.effects.neutral_topics import neutral_topics
+from topicgrid.topics.effects.scale import Mixture, refit, without_covariates
 
 # Words cannot tell near-identical topics apart, and undoing that would only magnify noise.
 _MIN_EIGENVALUE = 0.02
+_MOST_STRETCH = 2
+# θ is shrunk already. Shares that were shrunk much further would put a topic where it is absent.
+_LEAST_SLOPE_ON_THETA, _ENOUGH_ROWS = 0.92, 20_000
 
 
 def effect_shares(fit: Fit, counts: Any, threads: int = 1, fitted: Any = None) -> np.ndarray:
@@ -31,8 +35,7 @@ def effect_shares(fit: Fit, counts: Any, threads: int = 1, fitted: Any = None) -
     shares = np.empty((counts.shape[0], len(fit.beta)))
     with block_map(threads) as each:
         fitted = counts if fitted is None else as_counts(fitted, fit.beta.shape[1])
-        beta, mean = neutral_topics(fit.beta, fit.theta.mean(axis=0), fitted, each)
-        votes = _corrected_votes(beta, mean)
+        votes, mean = _scaled_votes(fit, fitted, each)
 
         def average(rows: slice) -> None:
             totals = counts[rows] @ votes
@@ -44,9 +47,41 @@ def effect_shares(fit: Fit, counts: Any, threads: int = 1, fitted: Any = None) -
     return shares
 
 
-def _corrected_votes(beta: np.ndarray, mean: np.ndarray) -> np.ndarray:
+def _scaled_votes(
+    fit: Fit, counts: sparse.csr_array, each: BlockMap
+) -> tuple[np.ndarray, np.ndarray]:
+    """The votes for the fit's own topics, all stretched alike, and the mean shares."""
+    topics = Mixture(fit.beta, fit.theta.mean(axis=0))
+    if topics.frequencies[token_totals(counts) > 0].sum() < 0.99:  # These are not its corpus.
+        return _corrected_votes(topics), topics.mean
+    refitted, distance_left = refit(topics, counts, each)
+    if fit.has_covariates:
+        topics = without_covariates(topics, refitted)
+    votes = _corrected_votes(topics)
+    # Each set of topics as the other measures it. A topic that has only moved lowers both alike.
+    ours = np.einsum("kv,vk->k", topics.beta - topics.frequencies, _corrected_votes(refitted))
+    theirs = np.einsum("kv,vk->k", refitted.beta - refitted.frequencies, votes)
+    ratios = ours[usable] / theirs[usable] if (usable := (ours > 0) & (theirs > 0)).any() else 1
+    stretch = np.sqrt(np.median(ratios)) * distance_left
+    if len(fit.theta) == counts.shape[0]:
+        stretch = max(stretch, _LEAST_SLOPE_ON_THETA / _slope_on_theta(votes, counts, fit.theta))
+    stretch = np.clip(stretch, 1 / _MOST_STRETCH, _MOST_STRETCH)
+    centre = np.outer(votes.sum(axis=1), topics.mean)
+    return centre + stretch * (votes - centre), topics.mean
+
+
+def _slope_on_theta(votes: np.ndarray, counts: sparse.csr_array, theta: np.ndarray) -> float:
+    """That of the median topic's shares."""
+    step = 1 + len(theta) // _ENOUGH_ROWS
+    totals, centred = counts[::step] @ votes, theta[::step] - theta[::step].mean(axis=0)
+    shares = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-300)
+    slopes = (shares * centred).sum(axis=0) / np.maximum((centred**2).sum(axis=0), 1e-300)
+    return max(float(np.median(slopes)), 1 / _MOST_STRETCH)
+
+
+def _corrected_votes(topics: Mixture) -> np.ndarray:
     """(V, K). A row sums to 1, or to 0 for a token that no topic uses."""
-    frequencies = mean @ beta
+    (beta, mean), frequencies = topics, topics.frequencies
     root = np.sqrt(mean)[:, None]
     scaled = np.divide(root * beta, frequencies, out=np.zeros_like(beta), where=frequencies > 0)
     # C, scaled to be symmetric. Its eigenvalues lie between 0 and 1.

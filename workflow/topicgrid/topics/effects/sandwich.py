@@ -1,4 +1,4 @@
-"""Errors from leaving out one cluster at a time, by one Newton step from the full fit."""
+"""Cluster-robust errors with Bell and McCaffrey's (2002) correction, known as CR2."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from scipy import sparse
 
 _BLOCK = 2_000_000  # numbers
 _LOST = 1e-7
+# Under this leverage, (1 − h)^−½ is 1 + h / 2 to four digits.
+_LIGHT = 0.01
 # The most of an estimate's variance that may rest on what single clusters alone determine.
 _MAX_UNSEEN = 0.2
 
@@ -31,8 +33,11 @@ class ClusterCells:
             (weights[kept], (np.argsort(order)[cell], kept)), shape=(len(keys), len(weights))
         )
         self.weights = self.sums.sum(axis=1)
+        self.squared_sums = self.sums.power(2)
+        self.squared_weights = self.squared_sums.sum(axis=1)
         self._sizes, self._n_cells = np.unique(sizes, return_counts=True)
-        self.n_clusters = int((self._n_cells // self._sizes).sum())
+        # Where each cluster's cells begin.
+        self.starts = np.flatnonzero(np.diff((keys // n_patterns)[order], prepend=-1))
 
     def blocks(self, width: int) -> Iterator[tuple[slice, int]]:
         """Runs of whole clusters, and the cells in each cluster, for `width` numbers a cell."""
@@ -49,6 +54,11 @@ class Uncertainty(NamedTuple):
     covariance: np.ndarray  # (P, P)
     unseen: np.ndarray  # (U, P), directions that one cluster alone determines
 
+    def seen(self, gradients: np.ndarray) -> np.ndarray:
+        """Gradients (Q, P) in those coordinates, without their unseen parts."""
+        white = gradients @ self.whiten
+        return white - white @ self.unseen.T @ self.unseen
+
     def std_errors(self, gradients: np.ndarray) -> np.ndarray:
         """For quantities with these gradients (Q, P). NaN where the clusters cannot tell."""
         white = gradients @ self.whiten
@@ -58,63 +68,32 @@ class Uncertainty(NamedTuple):
         return np.sqrt(variance / np.where(unseen > _MAX_UNSEEN, np.nan, 1 - unseen))
 
 
-def jackknife(
+def whitening(rows: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+    """(P, P), into coordinates where Σ `curvature` x xᵀ over the `rows` x is the identity."""
+    return np.linalg.inv(np.linalg.cholesky((rows.T * curvature) @ rows)).T
+
+
+def sandwich(
     cells: ClusterCells, rows: np.ndarray, curvature: np.ndarray, residuals: np.ndarray
 ) -> Uncertainty:
-    """Cluster g moves the coefficients by (H − H_g)⁻¹ s_g.
+    """A fit leans towards each cluster by its leverage H, so its score counts (I − H)^−½ times.
 
-    Over the cells' `rows` x, H sums `curvature` x xᵀ and the score s sums `residuals` x.
+    Over the cells' `rows` x, H sums `curvature` x xᵀ and the score sums `residuals` x.
     """
-    p, root = rows.shape[1], np.sqrt(curvature)
-    scaled = rows * root[:, None]
-    whiten = np.linalg.inv(np.linalg.cholesky(scaled.T @ scaled)).T
+    p, root, whiten = rows.shape[1], np.sqrt(curvature), whitening(rows, curvature)
     standardised = residuals / root
-    covariance, unseen = np.zeros((p, p)), []
+    covariance, unseen = np.zeros((p, p)), [np.empty((0, p))]
     for block, size in cells.blocks(p):
-        z = (scaled[block] @ whiten).reshape(-1, size, p)
-        r = standardised[block].reshape(-1, size, 1)
-        # Leverages sum to P, so only a few clusters can hold a direction on their own.
-        is_heavy = np.einsum("gip,gip->g", z, z) > 0.9
-        if is_heavy.any():
-            heavy = z[is_heavy]
-            left, values, right = np.linalg.svd(heavy, full_matrices=False)
+        z = (rows[block] @ whiten * root[block, None]).reshape(-1, size, p)
+        scores = np.einsum("gip,gi->gp", z, standardised[block].reshape(-1, size))
+        moves = scores + np.einsum("gip,gi->gp", z, np.einsum("gip,gp->gi", z, scores)) / 2
+        # Leverages sum to P, so few clusters are heavy.
+        if (is_heavy := np.einsum("gip,gip->g", z, z) > _LIGHT).any():
+            _, values, right = np.linalg.svd(z[is_heavy], full_matrices=False)
             rest = 1 - values**2
             unseen.append(right[rest < _LOST])
-            gain = values / np.where(rest < _LOST, np.inf, rest)
-            moves = np.einsum(
-                "gij,gi,gj,gjp->gp", left, r[is_heavy, :, 0], gain, right, optimize=True
-            )
-            covariance += moves.T @ moves
-            z, r = z[~is_heavy], r[~is_heavy]
-        moves = _moves(z, r)
+            gain = np.where(rest < _LOST, np.inf, rest) ** -0.5
+            along = np.einsum("gjp,gp->gj", right, scores[is_heavy])
+            moves[is_heavy] = np.einsum("gjp,gj->gp", right, gain * along)
         covariance += moves.T @ moves
-    n = cells.n_clusters
-    return Uncertainty(whiten, covariance * (n - 1) / n, np.vstack([np.empty((0, p)), *unseen]))
-
-
-def _moves(z: np.ndarray, r: np.ndarray) -> np.ndarray:
-    """(I − ZᵀZ)⁻¹ Zᵀr = Zᵀ (I − ZZᵀ)⁻¹ r for each cluster, by the smaller system."""
-    _, size, p = z.shape
-    if size == 1:
-        return z[:, 0] * (r[:, 0] / (1 - np.einsum("gip,gip->gi", z, z)))
-    if size < p:
-        return (z.mT @ np.linalg.solve(np.eye(size) - z @ z.mT, r))[:, :, 0]
-    return np.linalg.solve(np.eye(p) - z.mT @ z, z.mT @ r)[:, :, 0]
-
-
-def degrees_of_freedom(
-    cells: ClusterCells, rows: np.ndarray, combinations: np.ndarray
-) -> np.ndarray:
-    """One less than the effective number of clusters (Carter, Schnepel and Steigerwald 2017).
-
-    That is G − 1 where G clusters bear equally on a quantity, and 1 for a level that two hold.
-    `rows` (cells, P) are orthonormal under the cells' weights, and `combinations` are (Q, P).
-    """
-    squared_weights = cells.sums.power(2).sum(axis=1)
-    total, squares = np.zeros((2, len(combinations)))
-    for block, size in cells.blocks(len(combinations)):
-        parts = (rows[block] @ combinations.T) ** 2 * squared_weights[block, None]
-        parts = parts.reshape(-1, size, len(combinations)).sum(axis=1)
-        total += parts.sum(axis=0)
-        squares += np.einsum("gq,gq->q", parts, parts)
-    return np.maximum(total**2 / np.maximum(squares, 1e-300) - 1, 1)
+    return Uncertainty(whiten, covariance, np.vstack(unseen))
