@@ -1,4 +1,7 @@
-"""Raw text to reports at K = 50, at two sizes: `python -m benchmarks.scale [DOCUMENTS ...]`."""
+"""Raw text to reports at K = 50, at two sizes: `python -m benchmarks.scale [DOCUMENTS ...]`.
+
+With `--short` the texts have ten words, and the family is `embedding`.
+"""
 
 import sys
 import time
@@ -21,16 +24,26 @@ STUDY = {
     "chosen": [{"model": "stm"}, {"model": "lda"}],
     "new_documents": {"again": {"path": "texts.csv"}},
 }
+SHORT = {
+    "corpus": {"path": "texts.csv"},
+    "vocabularies": {"words": {}},
+    "covariates": "~ s(year, df=4)",
+    "models": {"embedding": {"k": 50}},
+}
 
 
-def measure(n: int, folder: Path) -> pd.DataFrame:
+def measure(n: int, folder: Path, is_short: bool) -> pd.DataFrame:
     """The slowest and the largest job of each rule."""
-    write_study(folder, STUDY)
+    write_study(folder, SHORT if is_short else STUDY)
     if not (folder / "texts.csv").exists():
-        spliced_texts(n).drop(columns="text_id").to_csv(folder / "texts.csv", index=False)
+        spliced_texts(n, 10 if is_short else 100).drop(columns="text_id").to_csv(
+            folder / "texts.csv", index=False
+        )
     megabytes, start = (folder / "texts.csv").stat().st_size / 1e6, time.monotonic()
     jobs = measure_jobs(folder)
-    report = sum(f.stat().st_size for f in folder.glob("results/reports/topics/*/stm/**/*.*"))
+    report = sum(
+        f.stat().st_size for f in next(folder.glob("results/reports/topics/*/*")).rglob("*.*")
+    )
     print(
         f"{n:,} documents, {megabytes:.0f} MB: "
         f"{time.monotonic() - start:.0f} s in all; a topic report of {report / 1e6:.1f} MB"
@@ -39,11 +52,11 @@ def measure(n: int, folder: Path) -> pd.DataFrame:
     return jobs.groupby("rule", sort=False).max().assign(text_mb=megabytes)
 
 
-def main(sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
+def main(sizes: Sequence[int] = (100_000, 1_000_000), is_short: bool = False) -> None:
     tables = []
     for n in sizes:
         with TemporaryDirectory() as folder:
-            tables.append(measure(n, Path(folder)))
+            tables.append(measure(n, Path(folder), is_short))
     small, large = tables[0], tables[-1]
     rows = [
         {
@@ -61,4 +74,5 @@ def main(sizes: Sequence[int] = (100_000, 1_000_000)) -> None:
 
 
 if __name__ == "__main__":
-    main(*[[int(n) for n in sys.argv[1:]]] * bool(sys.argv[1:]))
+    given = [int(n) for n in sys.argv[1:] if n != "--short"]
+    main(*[given] * bool(given), is_short="--short" in sys.argv)

@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.calibration import GENERATORS, fit_family, partners, with_usual_filter
 from benchmarks.harness import print_table
 from topicgrid import models, topics
-from topicgrid.topics.chance import sample_documents
+from topicgrid.topics.chance import sample_rows
 
 SIZES = [(500, 300, 2), (1000, 60, 3), (5000, 15, 3), (20_000, 30, 1)]
 
@@ -26,7 +26,7 @@ def are_robust(counts: Any, family: str, k: int) -> tuple[models.Fit, np.ndarray
 
     chosen, shuffled = fit_family(family, counts, k), topics.shuffle_words(counts)
     noise = fit_family(family, shuffled, k)
-    tests = (sample_documents(counts, k), k), (counts, k + 5), (counts, k + 10)
+    tests = (counts[sample_rows(counts, k)], k), (counts, k + 5), (counts, k + 10)
     matches = pd.concat(
         topics.match_topics(words(chosen), words(fit_family(family, *test)), words(noise)).assign(
             k=test[1]

@@ -50,7 +50,8 @@ for vocabulary, rows in models.groupby("vocabulary", sort=False):
             plots.plot_scores(rows),
             f"scores_{vocabulary}",
             "Higher is better, except for dispersion, which is best near 1. The held-out score "
-            "says how well a model predicts documents that it has not seen.",
+            "says how well a model predicts documents that it has not seen. Use it to compare "
+            "values of K, and not families.",
         ),
     )
 
@@ -92,7 +93,7 @@ show(
             "coherence": ".1f",
             "exclusivity": ".2f",
             "dispersion": ".2f",
-            "objective": ",.0f",
+            "objective": ",.7g",
         },
     ),
 )

@@ -50,7 +50,7 @@ columns = {
     "name": "Topic",
     "theme": "Theme",
     "prevalence": "Share",
-    "words": "Words (FREX)",
+    "words": "Words" if findings.language_terms else "Words (FREX)",
     "verdict": "Robustness",
 }
 if topics["theme"].isna().all():

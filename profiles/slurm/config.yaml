@@ -15,6 +15,7 @@ groups:
   read_texts: prepare
   build_documents: prepare
   check_effects: prepare
+  gather_texts: prepare
   build_vocabulary: prepare
   build_design: prepare
   find_anchors: prepare

@@ -11,6 +11,7 @@ from inaugural import ROOT
 from planted import plant
 
 from topicgrid import models
+from topicgrid.embeddings import Embeddings
 from topicgrid.errors import StudyError
 from topicgrid.models.covariates import code_covariates, learn_covariates
 from topicgrid.models.family import Needs, as_model, family_names, find_family
@@ -70,10 +71,11 @@ def test_a_family_whose_library_is_missing_says_so(monkeypatch):
 def test_each_family_cites_its_references_and_fits_without_covariates(name):
     for package in find_family(name).packages:
         pytest.importorskip(package)
-    model = as_model({"family": name, "max_iter": 3})
+    model = as_model({"family": name, "max_iter": 3, "tol": 0})
+    vectors = Embeddings.of_vectors(CORPUS.theta)
     cited = re.findall(r"\(([^()]* \d{4})\)", model.describe(3, start=1))
     assert sorted(cited) == sorted(model.references)
-    fit = fit_start(model, models.Inputs.without_covariates(CORPUS.counts), 3)
+    fit = fit_start(model, models.Inputs.without_covariates(CORPUS.counts, (), vectors), 3)
     assert (type(fit), fit.family, fit.iterations) == (model.fit_type(), name, 3)
     assert (fit.posterior_covariance() is not None) == model.is_logistic_normal
 

@@ -60,6 +60,18 @@ def test_effects_do_not_follow_how_sharp_a_family_made_its_topics(sharpness):
     np.testing.assert_allclose(second.std(axis=0), first.std(axis=0), rtol=0.05)
 
 
+@pytest.mark.parametrize("n_answers", [40, 400])
+def test_a_topic_of_one_word_answers_keeps_its_size(n_answers):
+    """Nearly: all topics share one scale, which the others set."""
+    others = plant(k=3, n_documents=400, n_tokens=60, length=8).counts
+    counts = sparse.block_diag([others, np.ones((n_answers, 1))], format="csr")
+    is_answer = np.arange(400 + n_answers) >= 400
+    group = np.random.default_rng(0).random(len(is_answer)) < np.where(is_answer, 0.9, 0.5)
+    fit = models.fit_stm(counts, 4, np.column_stack([np.ones(len(group)), group]))
+    shares = effect_shares(fit, counts)[:, fit.beta[:, -1].argmax()]
+    assert shares[is_answer].mean() - shares[~is_answer].mean() == pytest.approx(1, abs=0.2)
+
+
 def test_a_topic_is_not_spread_over_texts_that_lack_it():
     """Many small topics, each with texts and rare words of its own."""
     rng, own = np.random.default_rng(0), np.arange(400) % 20

@@ -70,7 +70,13 @@ def test_sign_agreement():
     ).assign(effect="e", topic=1, covariate="c", level="b", reference="a")
     table["p_value"] = [0.01, 0.5, 0.01, 0.01, np.nan]
     row = sign_agreement(table.assign(is_chosen=table.index == 0)).iloc[0]
-    assert row[["tested", "found", "same_sign", "significant"]].tolist() == [4, 3, 2, 1]
+    assert row[["tested", "found", "same_sign", "significant", "opposite"]].tolist() == [
+        4,
+        3,
+        2,
+        1,
+        1,
+    ]
 
 
 @pytest.mark.parametrize("family", ["stm", "lda", "nmf"])

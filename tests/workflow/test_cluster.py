@@ -31,7 +31,7 @@ def test_every_rule_has_resources_and_all_but_the_fits_a_group():
     text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
     rules = set(re.findall(r"^(?:rule|checkpoint) (\w+):", text, re.MULTILINE))
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
-    assert rules - set(profile["groups"]) == {"fit_model"}
+    assert rules - set(profile["groups"]) == {"encode_shard", "fit_model"}
     assert rules == set(re.findall(r'\*\*needs\("(\w+)"\)', text))
 
 

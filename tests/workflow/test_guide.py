@@ -51,6 +51,7 @@ def test_a_mistake_gets_one_message_before_any_fit(tmp_path, change, message):
     assert not list(tmp_path.glob("results/models/**/fit.json"))
 
 
+@pytest.mark.slow
 def test_only_the_path_is_required(tmp_path):
     write_study(tmp_path, {"corpus": {"path": "data/texts.csv"}}, small_corpus(14)[["text"]])
     run(tmp_path)

@@ -58,6 +58,8 @@ KEYS = {
     "models.stm.starts": [2, None],
     "models.stm.max_iter": [3, None],
     "models.lda": [{"k": 3}, {"k": 2, "seed": 5}, None],
+    "models.embedding": [{"k": 3}, None],
+    "embeddings.model": ["Xenova/all-MiniLM-L6-v2", None],
     "selection.heldout_share": [0.0, 0.3],
     "selection.n_words": [5, None],
     "chosen": [{"k": 3}, [{}, {"k": 3}], None],

@@ -206,8 +206,8 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
     folder = tmp_path / "study"
     study = STUDY | {
         "vocabularies": STUDY["vocabularies"] | {"stems": {"normalize": "stem"}},
-        "models": {"stm": {"starts": 2}, "nmf": {"k": 3}},
-        "chosen": {"k": 5},
+        "models": {"stm": {"starts": 2}, "nmf": {"k": 3}, "embedding": {"k": 3}},
+        "chosen": [{"k": 5}, {"model": "embedding"}, {}],
         "validation": {"raters": "ann"},
         "exports": ["excel", "counts"],
     }

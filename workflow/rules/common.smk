@@ -9,7 +9,7 @@ from topicgrid.core.storage import read_json
 from topicgrid.errors import StudyError
 from topicgrid.paths import TEMPLATE
 from topicgrid.pipeline.grid import Grid
-from topicgrid.pipeline.resources import Budget, read_threads, report_threads
+from topicgrid.pipeline.resources import ENCODING_THREADS, Budget, read_threads, report_threads
 from topicgrid.pipeline.tracking import Tracker, watched
 from topicgrid.study.config import NAME
 from topicgrid.study.loading import DEFAULT_FILE, load_study
@@ -38,7 +38,8 @@ SCRIPTS = PROJECT / "workflow" / "scripts"
 RESULTS = Results(STUDY.results)
 CORPUS, VOCABULARY, MODEL = RESULTS.corpus, RESULTS.vocabulary, RESULTS.model
 SELECTION, TOPICS, REPORTS, LOGS = RESULTS.selection, RESULTS.topics, RESULTS.reports, RESULTS.logs
-COUNTED, FITTED = VOCABULARY.files("counts rows columns"), MODEL.files("fit beta theta")
+EMBEDDINGS, FITTED = RESULTS.embeddings, MODEL.files("fit beta theta")
+COUNTED = VOCABULARY.files("counts rows all_rows columns")
 
 BUDGET = Budget(STUDY, USER_FILES, workflow.resource_settings.cores or 1)
 TRACKER = Tracker(STUDY, USER_FILES, SCRIPTS, workflow, rules)

@@ -27,7 +27,7 @@ checkpoint build_documents:
         ticket=ticket("build_documents"),
     output:
         **CORPUS.files("documents words duplicates members dropped flow preparation default_k"),
-        **CORPUS.files("heldout"),
+        **CORPUS.files("heldout totals"),
     log:
         f"{LOGS}/build_documents.log",
     conda:

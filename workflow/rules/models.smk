@@ -64,6 +64,7 @@ rule fit_model:
         **needs("fit_model"),
     params:
         settings=model_settings,
+        also_reads=lambda wildcards: GRID.shard_files(wildcards.model),
         attempt=attempt("fit_model"),
     script:
         "../scripts/fit_model.py"

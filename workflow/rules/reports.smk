@@ -8,7 +8,7 @@ add_report(
     "the topics of one chosen model, their effects and their robustness, with a methods paragraph.",
     reads=[
         *watched(USER_FILES.labels),
-        *CORPUS.files("documents flow effects").values(),
+        *CORPUS.files("documents flow effects totals").values(),
         VOCABULARY["diagnostics"],
         *MODEL.files("fit vocabulary preparation").values(),
         *SELECTION.files("models chosen").values(),

@@ -7,7 +7,7 @@ rule describe_topics:
         ticket=ticket("describe_topics"),
     output:
         **TOPICS.files("terms prevalence documents correlations"),
-        **TOPICS.files("group_terms word_mass phrases"),
+        **TOPICS.files("group_terms language_terms word_mass phrases"),
         **TOPICS.files("shares effects contrasts coefficients trends observed"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
@@ -76,6 +76,7 @@ rule fit_controls:
     input:
         **COUNTED,
         **FITTED,
+        embeddings=lambda wildcards: GRID.embedding_files(wildcards.model),
         ticket=ticket("fit_controls"),
     output:
         **TOPICS.files("shuffled_beta sampled_beta cohesion"),
@@ -86,6 +87,7 @@ rule fit_controls:
     resources:
         **needs("fit_controls"),
     params:
+        also_reads=lambda wildcards: GRID.shard_files(wildcards.model),
         attempt=attempt("fit_controls"),
     script:
         "../scripts/fit_controls.py"
@@ -122,7 +124,7 @@ rule infer_new_documents:
     input:
         **FITTED,
         **MODEL.files("vocabulary preparation"),
-        texts=lambda wildcards: watched(USER_FILES.new[wildcards.name]),
+        texts=lambda wildcards: watched(USER_FILES.for_new(wildcards.name)),
         ticket=ticket("infer_new_documents"),
     output:
         **RESULTS.new_documents.files(),
@@ -135,7 +137,8 @@ rule infer_new_documents:
         **needs("infer_new_documents"),
     params:
         settings=lambda wildcards: STUDY.new_documents[wildcards.name].model_dump(),
-        also_reads=lambda wildcards: USER_FILES.new[wildcards.name],
+        vectors=lambda wildcards: STUDY.embeddings.new.get(wildcards.name),
+        also_reads=lambda wildcards: USER_FILES.for_new(wildcards.name),
         attempt=attempt("infer_new_documents"),
     script:
         "../scripts/infer_new_documents.py"

@@ -2,7 +2,7 @@
 rule write_form:
     input:
         **CORPUS.files("documents"),
-        **VOCABULARY.files("rows columns"),
+        **VOCABULARY.files("rows all_rows columns"),
         **FITTED,
         ticket=ticket("write_form"),
     output:

@@ -9,7 +9,6 @@ from topicgrid.study.documents import read_covariates
 from topicgrid.study.label_files import read_labels
 from topicgrid.study.model_files import ModelFiles
 from topicgrid.study.results import model_key
-from topicgrid.study.vocabulary_files import read_counted
 from topicgrid.topics.effects.question_set import QuestionSet, theme_tables
 from topicgrid.topics.label_drafts import draft_labels
 from topicgrid.topics.labels import incomplete_themes, place_labels, theme_topics
@@ -27,6 +26,6 @@ with start_job(snakemake) as job:
     if themes := theme_topics(placed, incomplete_themes(unplaced, key)):
         documents = read_covariates(snakemake.input.documents)
         questions = QuestionSet(documents, **snakemake.params.settings)
-        fit, corpus = ModelFiles(job.results).fit(), read_counted(job.results)
-        tables = questions.estimate(fit, corpus, themes)
+        files = ModelFiles(job.results)
+        tables = questions.estimate(files.fit(), files.corpus(), themes)
     job.save(theme_tables(tables))

@@ -33,6 +33,7 @@ with start_job(snakemake) as job:
     write_json({"format_version": PREPARATION_VERSION, **preparation}, job.outputs["preparation"])
     n_fitted = int((document_roles(documents) == "train").sum())
     write_json(default_ks(n_fitted), job.outputs["default_k"])
+    write_json({"n_documents": len(documents), "n_words": len(words.ids)}, job.outputs["totals"])
     log.info(
         f"{len(documents):,} documents, {len(words.ids):,} words, {len(ledger.dropped):,} dropped"
     )

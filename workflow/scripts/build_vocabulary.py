@@ -30,7 +30,12 @@ with start_job(snakemake, "vocabularies.{vocabulary}") as job:
     columns = built.counts.tokens.assign(
         count=built.counts.matrix[: built.n_training].sum(axis=0).A1
     )
-    tables = {"rows": built.rows, "columns": columns, "dropped": built.dropped}
+    tables = {
+        "rows": built.rows,
+        "all_rows": built.all_rows,
+        "columns": columns,
+        "dropped": built.dropped,
+    }
     for name, table in (built.tables | tables).items():
         table.to_parquet(job.outputs[name], index=False)
     for warning in harmful_steps(built.tables["diagnostics"]):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from topicgrid.core.storage import read_json
 from topicgrid.models.storage import read_topic_table
-from topicgrid.study.compared_fits import estimators, topics_of_starts
+from topicgrid.study.compared_fits import distinct_fits, estimators, topics_of_starts
 from topicgrid.study.documents import read_covariates
 from topicgrid.topics.across_fits import match_across
 from topicgrid.topics.effects.question_set import QuestionSet
@@ -14,7 +14,8 @@ from topicgrid.topics.robustness import judge_topics
 from topicgrid.topics.specifications import estimate_across
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
-    inputs, fits = snakemake.input, job.results.fits_among(snakemake.input.fits)
+    inputs = snakemake.input
+    fits = distinct_fits(job.results.fits_among(inputs.fits), snakemake.wildcards.vocabulary)
     chosen = next(topics_of_starts([job.results]))
     matches = match_across(
         chosen,

@@ -1,26 +1,33 @@
 from topicgrid.pipeline.job import start_job
 
+import numpy as np
 import pyarrow.parquet as pq
 
 from topicgrid.models.inputs import Inputs
 from topicgrid.models.starts import fit_start
 from topicgrid.models.storage import topic_table
 from topicgrid.study.model_files import ModelFiles
-from topicgrid.study.vocabulary_files import read_counted
-from topicgrid.topics.chance import cohesion, noise_baseline, sample_documents, shuffle_words
+from topicgrid.study.model_inputs import read_embeddings
+from topicgrid.topics.chance import cohesion, noise_baseline, sample_rows, shuffle_words
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k} on shuffled words and on a sample") as job:
-    files, corpus = ModelFiles(job.results), read_counted(job.results)
-    k, betas = int(snakemake.wildcards.k), {}
-    counts = {
-        "shuffled": shuffle_words(corpus.training),
-        "sampled": sample_documents(corpus.training, k),
+    files = ModelFiles(job.results)
+    corpus, k, betas = files.corpus(), int(snakemake.wildcards.k), {}
+    embeddings = read_embeddings(job.results, corpus, files.model.needs())
+    rows, shuffled = sample_rows(corpus.training, k), shuffle_words(corpus.training)
+    # Shuffled words go with any vectors, since they then have nothing to do with them.
+    controls = {
+        "shuffled": (
+            shuffled,
+            np.arange(shuffled.shape[0]) * corpus.training.shape[0] // shuffled.shape[0],
+        ),
+        "sampled": (corpus.training[rows], rows),
     }
-    for name, matrix in counts.items():
-        inputs = Inputs.without_covariates(matrix, corpus.tokens)
+    for name, (counts, own) in controls.items():
+        inputs = Inputs.without_covariates(counts, corpus.tokens, embeddings and embeddings[own])
         betas[name] = fit_start(files.model, inputs, k, files.start, snakemake.threads).beta
         table = topic_table("token", corpus.tokens, betas[name])
         pq.write_table(table, job.outputs[f"{name}_beta"])
     scores = cohesion(files.beta(), corpus.training)
-    scores["baseline"] = noise_baseline(scores, cohesion(betas["shuffled"], counts["shuffled"]))
+    scores["baseline"] = noise_baseline(scores, cohesion(betas["shuffled"], shuffled))
     job.save({"cohesion": scores})

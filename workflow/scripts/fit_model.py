@@ -12,7 +12,7 @@ with start_job(snakemake, "models.{model} on {vocabulary}, K = {k}") as job:
     model, k = as_model(snakemake.params.settings), int(snakemake.wildcards.k)
     results, files, needs = job.results, ModelFiles(job.drafts), model.needs()
     options = {"threads": snakemake.threads, "progress": progress("iteration %d, objective %.1f")}
-    corpus = read_counted(results)
+    corpus = read_counted(results, needs.embeddings)
     inputs, placement = read_inputs(results, corpus, needs), corpus.placement
     training = inputs.select(placement.training.of_counts, read_anchors(results, needs, "anchors"))
 

@@ -10,8 +10,8 @@ from topicgrid.validation.intrusion.items import draw_items
 from topicgrid.validation.intrusion.keys import make_key, store_key
 
 with start_job(snakemake) as job:
-    settings, fit = snakemake.params.settings, ModelFiles(job.results).fit()
-    originals = read_placement(job.results).originals
+    settings, files = snakemake.params.settings, ModelFiles(job.results)
+    fit, originals = files.fit(), read_placement(job.results, files.has_emptied).originals
     theta, tokens, ids = originals.of_theta(fit.theta), read_tokens(job.results), originals.ids
     items = draw_items(fit.beta, theta, tokens, ids, settings["items"], settings["seed"])
 

@@ -1,4 +1,5 @@
 from .covariates import build_design as build_design
+from .embedding.fitting import fit_embedding as fit_embedding
 from .family import Family as Family
 from .fit import Fit as Fit
 from .gensim_lda.fitting import fit_gensim_lda as fit_gensim_lda

@@ -29,10 +29,14 @@ def as_counts(counts: Any, n_tokens: int | None = None) -> sparse.csr_array:
     return matrix
 
 
-def as_training_counts(counts: Any, k: int) -> sparse.csr_array:
-    """As `as_counts`, if K topics can be fitted to them. Unused tokens are allowed."""
+def check_k(k: object) -> None:
     if not isinstance(k, int | np.integer) or not 2 <= k <= MAX_TOPICS:
         raise StudyError(f"K is {k!r}, but must be a whole number from 2 to {MAX_TOPICS:,}.")
+
+
+def as_training_counts(counts: Any, k: int) -> sparse.csr_array:
+    """As `as_counts`, if K topics can be fitted to them. Unused tokens are allowed."""
+    check_k(k)
     matrix = as_counts(counts)
     n_documents = matrix.shape[0]
     empty = np.flatnonzero(np.diff(matrix.indptr) == 0)

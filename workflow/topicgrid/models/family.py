@@ -34,6 +34,8 @@ class Needs(NamedTuple):
     design: str | None = None  # a formula
     groups: str | None = None  # a column of categories
     anchors: bool = False  # the result of `Family.find_anchors`, which every K shares
+    # The documents' vectors. Such a model also gets those that its vocabulary leaves no word of.
+    embeddings: bool = False
 
     @property
     def formulas(self) -> dict[str, str]:

@@ -29,8 +29,9 @@ class Fit(ABC):
     minimises: ClassVar[bool] = False  # whether a lower objective is better
     # The scores that judge a fit by the probability of words. Scores of β alone apply to all.
     scores: ClassVar[tuple[str, ...]] = ("heldout", "dispersion")
-    # What effects regress: shares that are measured from the words and β, or θ as it is.
-    shares_from: ClassVar[Literal["words", "theta"]] = "words"
+    # What effects regress: shares that are measured from the words and β, θ as it is, or the
+    # `unshrunk` θ of a model that reads meaning, whose topics can therefore span languages.
+    shares_from: ClassVar[Literal["words", "theta", "meaning"]] = "words"
 
     def __init_subclass__(cls, family: str) -> None:
         cls.family = family
@@ -52,18 +53,22 @@ class Fit(ABC):
                 )
         if (
             self.family != family
-            or self.shares_from not in ("words", "theta")
+            or self.shares_from not in ("words", "theta", "meaning")
             or not set(self.scores) <= set(Fit.scores)
         ):
             raise StudyError(
                 f"{type(self).__name__} must have family={family!r}, `scores` from {Fit.scores}, "
-                "and `shares_from` as 'words' or 'theta'."
+                "and `shares_from` as 'words', 'theta' or 'meaning'."
             )
 
     @property
     def has_covariates(self) -> bool:
         """Whether the documents' covariates helped to shape the topics."""
         return False
+
+    def unshrunk(self, theta: np.ndarray) -> np.ndarray:
+        """What effects regress, unless that is measured from the words."""
+        return theta
 
     def smoothed(self) -> "Fit":
         """The model that predicts held-out words: itself, unless the family overfits by design."""

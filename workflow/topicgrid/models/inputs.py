@@ -6,6 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from topicgrid.embeddings.vectors import Embeddings
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -21,6 +23,7 @@ class Inputs:
     groups: np.ndarray | None = None  # (D,), numbered from 0 in the order of their names
     n_groups: int = 1
     anchors: np.ndarray | None = None  # columns of the counts
+    embeddings: Embeddings | None = None
 
     def with_covariates(self, matrices: Mapping[str, np.ndarray]) -> Self:
         """From the design matrices of `Needs.formulas`, by name."""
@@ -33,14 +36,14 @@ class Inputs:
 
     def select(self, rows_of: Callable[[Any], Any], anchors: np.ndarray | None = None) -> Self:
         """The documents whose rows `rows_of` takes from a matrix, with their own anchors."""
-        counts, design, groups = (
-            None if matrix is None else rows_of(matrix)
-            for matrix in (self.counts, self.design, self.groups)
-        )
-        return replace(self, counts=counts, design=design, groups=groups, anchors=anchors)
+        given = {name: getattr(self, name) for name in ("counts", "design", "groups", "embeddings")}
+        own = {name: rows_of(matrix) for name, matrix in given.items() if matrix is not None}
+        return replace(self, **own, anchors=anchors)
 
     @classmethod
-    def without_covariates(cls, counts: Any, tokens: Sequence[str] = ()) -> Self:
+    def without_covariates(
+        cls, counts: Any, tokens: Sequence[str] = (), embeddings: Embeddings | None = None
+    ) -> Self:
         """For any family: a design of ones, and one group."""
         n = counts.shape[0]
-        return cls(counts, tokens, np.ones((n, 1)), np.zeros(n, np.int64))
+        return cls(counts, tokens, np.ones((n, 1)), np.zeros(n, np.int64), embeddings=embeddings)

@@ -1,8 +1,10 @@
 """Which fits a study has, and which of them are chosen."""
 
 from collections.abc import Callable, Iterable, Iterator
+from math import ceil
 from typing import Any
 
+from topicgrid.pipeline.resources import SHARD_WORDS
 from topicgrid.study.config import Study
 from topicgrid.study.results import Results
 
@@ -65,7 +67,28 @@ class Grid:
         paths = [*results.grid.files("anchors heldout_anchors").values()] * needs.anchors
         for name in needs.formulas:
             paths += results.at(covariates=name).grid.files("matrix state").values()
-        return paths
+        return paths + self.embedding_files(model)
+
+    def embedding_files(self, model: str) -> list[str]:
+        """What stands for the vectors among a job's inputs, if this model needs them."""
+        if not (shards := self.shard_files(model, "shard")):
+            return []
+        results = self._results
+        return [
+            results.corpus["totals"],
+            *results.embeddings.files("rows encoder").values(),
+            *shards,
+        ]
+
+    def shard_files(self, model: str, name: str = "vectors") -> list[str]:
+        """This file of each shard, if the model needs any."""
+        n = self.n_shards() if self._study.models[model].needs().embeddings else 0
+        return [self._results.at(shard=shard + 1).embeddings[name] for shard in range(n)]
+
+    def n_shards(self) -> int:
+        """The jobs that share the encoding. The cores have no say, so the files are the same."""
+        n_words = self._decided("build_documents", self._results.corpus["totals"])["n_words"]
+        return 1 if self._study.embeddings.file else max(ceil(n_words / SHARD_WORDS), 1)
 
     def for_chosen(self, patterns: Iterable[str]) -> list[str]:
         """Paths with the wildcards of a fit, filled in for each chosen model."""

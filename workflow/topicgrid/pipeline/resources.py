@@ -19,6 +19,7 @@ _COSTS = {
     "build_documents": (850, 0.15, False),
     "build_vocabulary": (750, 0.2, False),
     "report_vocabularies": (350, 0.05, False),
+    "gather_texts": (850, 0.1, False),
     "fit_model": (750, 1.5, True),
     "widen_grid": (850, 0.1, True),
     "score_models": (850, 0.1, True),
@@ -37,6 +38,10 @@ _READ_EVERY_FIT = ("widen_grid", "score_models", "check_robustness")
 _PARSING_MINUTES = 0.1  # for a megabyte of PDF that is all text
 _PROCESS_MB = 300
 _MAX_THREADS = 8
+# A shard takes the default encoder about two minutes on one core, and a large one an hour.
+SHARD_WORDS, ENCODING_THREADS = 1_000_000, 4
+_ENCODING_MB, _ENCODING_MINUTES = 4000, 120
+_VECTORS_MB = 1500  # for each 100 MB of text, if its documents are very short
 
 
 class Size(NamedTuple):
@@ -100,19 +105,35 @@ class Budget:
         self.fit_threads = fit_threads(self.size, self._n_fits, cores)
 
     def memory_mb(self, rule: str, wildcards: Mapping[str, str], threads: int, attempt: int) -> int:
-        return memory_mb(rule, *self._load(wildcards), threads, attempt)
+        size, k = self._load(wildcards)
+        further = _ENCODING_MB * self._encodes(rule, wildcards)
+        if rule in ("fit_model", "fit_controls", "infer_new_documents") and self._has_vectors(
+            wildcards
+        ):
+            further += ceil(_VECTORS_MB * size.megabytes / 100)
+        return memory_mb(rule, size, k, threads, attempt) + further * 2 ** (attempt - 1)
 
     def runtime_minutes(self, rule: str, wildcards: Mapping[str, str], attempt: int) -> int:
         fits: float = self._n_fits if rule in _READ_EVERY_FIT else 1
         if rule == "fit_model":
             model = self._models[wildcards["model"]]
             fits = (model.starts + 1) * model.cost  # One more for the held-out fit.
-        return runtime_minutes(rule, *self._load(wildcards), fits, attempt)
+        size, k = self._load(wildcards)
+        shards = 1 if rule == "encode_shard" else ceil(size.megabytes * 1e6 / 6 / SHARD_WORDS)
+        further = _ENCODING_MINUTES * shards * self._encodes(rule, wildcards)
+        return runtime_minutes(rule, size, k, fits, attempt) + further * 2 ** (attempt - 1)
 
     def inference_threads(self, name: str) -> int:
         """For the new documents of this name."""
         size = self._new_sizes[name]
         return max(read_threads(size), fit_threads(size, 1, 1))
+
+    def _has_vectors(self, wildcards: Mapping[str, str]) -> bool:
+        return self._models[wildcards["model"]].needs().embeddings
+
+    def _encodes(self, rule: str, wildcards: Mapping[str, str]) -> bool:
+        is_new = rule == "infer_new_documents" and self._has_vectors(wildcards)
+        return is_new or rule == "encode_shard"
 
     def _load(self, wildcards: Mapping[str, str]) -> tuple[Size, int]:
         size = self._new_sizes.get(wildcards.get("name", ""), self.size)

@@ -33,7 +33,14 @@ from topicgrid.study.config import Study
 from topicgrid.study.user_files import UserFiles
 
 # These stay when they are taken out of the study, for as long as putting them back would be free.
-_COSTLY = ("build_vocabulary", "build_design", "find_anchors", "fit_model")
+_COSTLY = (
+    "build_vocabulary",
+    "build_design",
+    "find_anchors",
+    "fit_model",
+    "gather_texts",
+    "encode_shard",
+)
 _CHOICES = job_id("widen_grid", {}), job_id("choose_models", {})
 
 

@@ -45,7 +45,7 @@ def draw_specification_curve(ax: Axes, rows: pd.DataFrame) -> None:
     ax.hlines(place, 100 * rows["low"], 100 * rows["high"], colours, linewidth=1.2)
     ax.scatter(100 * rows["estimate"], place, 16, colours)
     ax.axvline(0, color=GREY, linewidth=0.8)
-    names = [f"{shorten(r.vocabulary, 14)} {shorten(r.model, 8)} {r.k}" for r in rows.itertuples()]
+    names = [f"{shorten(r.vocabulary, 14)} {shorten(r.model, 10)} {r.k}" for r in rows.itertuples()]
     named = len(rows) <= _MAX_NAMED
     ax.set_yticks(place if named else [], names if named else [], fontsize=7)
     first = rows.iloc[0]

@@ -4,10 +4,14 @@ import json
 import re
 from os.path import abspath, expanduser
 from pathlib import Path
+from textwrap import fill
 
 import pandas as pd
+import pyarrow as pa
 
+from topicgrid.core.progress import log
 from topicgrid.corpus.columns import AUTHOR_NAME, SUFFIX, user_columns
+from topicgrid.corpus.languages import assign_languages
 from topicgrid.corpus.overview import group_columns, time_column
 from topicgrid.corpus.readers.archives import unpacked
 from topicgrid.corpus.readers.files import text_files
@@ -16,11 +20,23 @@ from topicgrid.corpus.readers.rows import opens_with_header
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.readers.tables import read_cells
 from topicgrid.corpus.texts import read_texts
+from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.design.matrices import build_design
+from topicgrid.embeddings.settings import (
+    LEAST_ENGLISH,
+    SHORT_WORDS,
+    extra_for,
+    installation,
+    is_installed,
+)
+from topicgrid.embeddings.sources import default_model
 from topicgrid.errors import StudyError
 
 _TEXT = r"(?i)^((.*\.)?(full_?)?text|body|content|abstract|AB|speech|message)$"
-_ID = re.compile(r"(?i)(.*[_ .])?(id|id_str|key|doi|eid)|(doc|response|text|post|file|speech)id|UT")
+_ID = re.compile(
+    r"(?i)(.*[_ .])?(id|id_str|key|doi|eid)|(doc|response|text|post|file|speech)id|UT"
+    "|respondent|participant"
+)
 # Groupings that studies ask about, and columns that tell of the data rather than the texts.
 _GROUPING = re.compile(r"(?i)party|treat|condition|group|gender|sex|source|outlet|region|country")
 _INCIDENTAL = re.compile(
@@ -28,6 +44,7 @@ _INCIDENTAL = re.compile(
     r"favorited|retweeted|split|channel"
 )
 _NO_TREND = re.compile(r"(?i)birth|born|death|died|\bdob\b|load|updated|retrieved|user\.")
+_SAMPLE = 2000  # texts
 _DRAFT = """\
 # Drafted from your files: check each line. config/README.md lists every key.
 
@@ -45,7 +62,7 @@ vocabularies:
 covariates: {covariates}
 
 models:
-  stm: {{}}  # five values of K scaled to the corpus, or {{k: [10, 20, 30]}}
+{by_meaning}  stm: {{}}  # five values of K scaled to the corpus, or {{k: [10, 20, 30]}}
 """
 
 
@@ -77,7 +94,27 @@ def draft_configuration(corpus: str, folder: Path, text: str | None = None) -> s
         corpus="\n".join(f"  {key}: {_quoted(value)}" for key, value in keys.items()),
         columns=", ".join(_quoted(column.removesuffix(SUFFIX)) for column in columns) or "none",
         covariates=_quoted("~ " + (" + ".join(_terms(usable)) or "1")),
+        by_meaning=_by_meaning(texts["text"]),
     )
+
+
+def _by_meaning(texts: pd.Series) -> str:
+    """The lines for the family that suits short texts and several languages, if these are such."""
+    sample = texts.iloc[:: 1 + len(texts) // _SAMPLE]
+    languages = assign_languages(pa.array(sample, pa.large_string()), "detector")[0]
+    is_mixed = pd.Series(languages).value_counts(normalize=True).max() < LEAST_ENGLISH
+    if not (is_mixed or tokenize(sample).lengths.mean() < SHORT_WORDS):
+        return ""
+    reason = "Your texts are " + ("in several languages" if is_mixed else "short")
+    if is_installed(extra := extra_for(default_model(languages))):
+        return f"  embedding: {{}}  # {reason}, so topics go by meaning. The STM checks them.\n"
+    advice = (
+        f"{reason}, and topics by meaning would suit them better. To get those, "
+        f"{installation(extra)}, and then take the # from before `embedding` in the configuration."
+    )
+    log.warning(advice)
+    comment = fill(advice, 100, initial_indent="  # ", subsequent_indent="  # ")
+    return f"{comment}\n  # embedding: {{}}\n"
 
 
 def _text_column(corpus: str) -> str | None:

@@ -144,7 +144,10 @@ def _cell(value: object, spec: str | None) -> str:
         value = "–"
     elif isinstance(value, Real):
         usual = "," if isinstance(value, Integral) else ",.3f"
-        return f'<td class="number" data-value="{float(value):.10g}">{value:{spec or usual}}</td>'
+        shown = (
+            "&lt; 0.001" if not spec and 0 < float(value) < 0.0005 else f"{value:{spec or usual}}"
+        )
+        return f'<td class="number" data-value="{float(value):.10g}">{shown}</td>'
     elif isinstance(value, pd.Timestamp):
         value = str(value).removesuffix(" 00:00:00")
     return f"<td>{escape(value)}</td>"

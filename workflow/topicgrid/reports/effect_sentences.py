@@ -23,7 +23,9 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 def percent(share: float) -> str:
     """With a decimal where whole numbers would hide too much."""
-    return f"{share:.1%}" if 0.0005 <= share < 0.0995 else f"{share:.0%}"
+    if share < 0.0005:  # A measured share can be negative, and is then raised to 0.
+        return "about 0%"
+    return f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"
 
 
 def agreement_sentence(row: Any) -> str:
@@ -35,13 +37,16 @@ def agreement_sentence(row: Any) -> str:
     if row.found == 1:
         verdict = "disagrees in direction" if not row.same_sign else "agrees in direction"
         sentence = f"The one other specification that finds this topic {verdict}"
-        sentence += ", with p < 0.05" * bool(row.significant)
+        sentence += ", with p < 0.05" * bool(row.significant or row.opposite)
     else:
         sentence = (
-            f"Of the {row.found} other specifications that find this topic, {row.same_sign} "
-            f"{'agrees' if row.same_sign == 1 else 'agree'} in direction, {row.significant} with "
-            "p < 0.05"
+            f"Of the {row.found} other specifications, of any K, that find this topic, "
+            f"{row.same_sign} {'agrees' if row.same_sign == 1 else 'agree'} in direction, "
+            f"{row.significant} with p < 0.05"
         )
+    if row.opposite and row.found > 1:
+        verb = "finds" if row.opposite == 1 else "find"
+        sentence += f", but {row.opposite} {verb} the opposite with p < 0.05"
     n = row.tested - row.found
     return sentence + f"; {n} more {'does' if n == 1 else 'do'} not find it" * bool(n) + "."
 
@@ -206,7 +211,9 @@ def _finding(findings: Findings, row: Any) -> str:
         own = contrasts[(contrasts[TREND] == [row.effect, row.topic, row.covariate]).all(axis=1)]
         if len(untested := own["level"][own["std_error"].isna()]):
             parts[0] += f" That leaves aside {some(untested)}, for which there is no interval."
-        parts += map(contrast_sentence, own.query("is_finding").head(1).itertuples())
+        for contrast in own.query("is_finding").head(1).itertuples():
+            opening = "Of the single contrasts, the clearest is " * (len(own) > 1)
+            parts.append(opening + contrast_sentence(contrast))
     return " ".join(parts)
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
+from pathlib import Path
 from platform import python_version
 
 import pandas as pd
 
 from topicgrid import __version__
 from topicgrid.core.storage import read_json
+from topicgrid.embeddings.settings import PASSAGE_TOKENS
+from topicgrid.embeddings.sources import Source
 from topicgrid.models.family import as_model, find_family
 from topicgrid.reports.names import counted
 from topicgrid.study.findings import Findings
@@ -28,6 +31,8 @@ REFERENCES = {
     "54(1), 229–247.",
     "Mimno et al. 2011": "Mimno, D., Wallach, H. M., Talley, E., Leenders, M. and McCallum, A. "
     "(2011). Optimizing semantic coherence in topic models. EMNLP, 262–272.",
+    "Reimers and Gurevych 2019": "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: Sentence "
+    "embeddings using Siamese BERT-networks. EMNLP-IJCNLP, 3982–3992.",
 }
 _FILTERS = {
     "min_tokens": "documents with at least {} words besides stop words",
@@ -160,6 +165,11 @@ def _model(findings: Findings) -> Iterator[str]:
     if settings["starts"] > 1:
         description += f", the best of {settings['starts']} starts"
     ending = "converged after" if fit["converged"] else "had not converged after"
+    if encoder := fit["extra"].get("encoder"):
+        yield _encoding(Source.of(encoder))
+        if findings.language_terms:
+            yield "Directions that only tell the languages apart were taken out of the vectors."
+        yield "The counted words serve only to describe the topics and to compare values of K."
     yield f"We report {description}; it {ending} {fit['iterations']} iterations."
     models = pd.read_parquet(findings.results.selection["models"])
     grid = models[(models["vocabulary"] == vocabulary) & (models["model"] == model)]
@@ -175,6 +185,18 @@ def _model(findings: Findings) -> Iterator[str]:
             yield f"We took {chosen['rule']}."
 
 
+def _encoding(source: Source) -> str:
+    if source.kind == "file":
+        name = Path(source.name).name
+        return f"The documents' vectors were read from {name} (SHA-256 {source.revision[:12]})."
+    name = source.name if source.kind == "hub" else Path(source.name).name
+    kind = "revision" if source.kind == "hub" else "files with the digest"
+    return (
+        f"Each document's text was encoded in passages of at most {PASSAGE_TOKENS} tokens with "
+        f"{name} ({kind} {source.revision[:12]}), a sentence encoder (Reimers and Gurevych 2019)."
+    )
+
+
 def _evidence(findings: Findings) -> Iterator[str]:
     if n := findings.topics["hidden"].sum():
         yield f"We set aside {counted(n, 'topic')} as uninformative."
@@ -187,8 +209,8 @@ def _evidence(findings: Findings) -> Iterator[str]:
         robust = (findings.topics["verdict"] == "robust").sum()
         yield (
             "Since preprocessing can change a topic model (Denny and Spirling 2018), each topic "
-            f"was matched in {fits} other fits, against a fit to shuffled words; {robust} of "
-            f"{len(findings.topics)} were clearly more cohesive than that baseline and "
+            f"was matched in {counted(fits, 'other fit')}, against a fit to shuffled words; "
+            f"{robust} of {len(findings.topics)} were clearly more cohesive than that baseline and "
             "recurred or split in at least three quarters of the fits with at least as many "
             "topics, one of which used a random sample of the documents."
         )

@@ -5,10 +5,15 @@ from typing import Any
 
 import pandas as pd
 
+from topicgrid.core.storage import read_json
+from topicgrid.embeddings.settings import SHORT_WORDS
 from topicgrid.reports.names import counted
 from topicgrid.study.findings import Findings
 from topicgrid.topics.label_drafts import is_proposal
 from topicgrid.topics.labels import Match
+
+_TRANSLATE = "Translate the texts, or study one language at a time with languages.keep."
+_OTHER_ENCODER = "Check that the encoder knows these languages."
 
 
 def verdict_sentence(topic: Any) -> str:
@@ -35,7 +40,9 @@ def headline(findings: Findings) -> list[str]:
     shown = " shown" * (len(topics) < len(findings.topics))
     meanings = {
         "robust": "A robust topic comes back in at least three quarters of the other fits with "
-        f"at least as many topics, of which this study has {tested}.",
+        f"at least as many topics, of which this study has {tested}."
+        + " That one test is weak: add a larger K or another family."
+        * bool(tested == 1),
         "fragile": "A fragile one comes back in fewer than three quarters of such fits.",
         "weak": "A weak one holds together only a little better than topics of shuffled words.",
         "like noise": "One like noise holds together no better than topics of shuffled words.",
@@ -82,12 +89,22 @@ def cautions(findings: Findings) -> list[str]:
 
 
 def _doubts_about_topics(findings: Findings) -> Iterator[str]:
+    is_meaning = findings.fit["extra"]["shares_from"] == "meaning"
     if n := findings.topics["language"].count():
         yield (
             f"The corpus has several languages, and {n} of the {len(findings.topics)} topics are "
-            "all but absent from one of them. Counted words cannot show that two languages share a "
+            "all but absent from one of them. This model cannot show that two languages share a "
             "theme, so differences that follow from the mix of languages are not given as "
-            "findings. Translate the texts, or study one language at a time with languages.keep."
+            "findings. " + (_OTHER_ENCODER if is_meaning else _TRANSLATE)
+        )
+    size = read_json(findings.results.corpus["totals"])
+    models = pd.read_parquet(findings.results.selection["models"])
+    is_short = size["n_words"] < SHORT_WORDS * size["n_documents"]
+    if (is_short or n) and not (models["shares_from"] == "meaning").any():
+        yield (
+            f"{'These documents are short' if is_short else 'With several languages'}"
+            f"{', so' if is_short else ','} topics by meaning are likely to be better than topics "
+            "of counted words. Add the family “embedding” under “models”: see docs/embeddings.md."
         )
     n_documents = pd.read_parquet(findings.results.corpus["flow"])["kept"].iloc[-1]
     if n := n_documents - findings.topics["n_dominated"].sum():

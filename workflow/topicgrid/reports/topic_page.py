@@ -103,6 +103,8 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
 def _words(findings: Findings, topic: int) -> Iterator[Markup]:
     terms, n = findings.terms[findings.terms["topic"] == topic], findings.reading.n_words
     lists = {name: terms["token"][terms["measure"] == key] for key, name in MEASURE_NAMES.items()}
+    for language, own in findings.language_terms.items():
+        lists[f"In the language {language}"] = own["token"][own["topic"] == topic]
     phrases, hidden = findings.of_topic("phrases", topic)["phrase"], findings.reading.hide_words
     lists["Phrases"] = phrases[~is_hidden(phrases, hidden)]
     rows = [(name, ", ".join(words[:n])) for name, words in lists.items() if len(words)]
@@ -167,11 +169,12 @@ def _effects(
         )
         for name, question in findings.questions.items()
     ]
+    dots = f" {DOTS}" * any(q["vary"] != q["categories"] for q in findings.questions.values())
     yield heading("Effects")
     yield figure(
         plot_topic_effects(panels),
         f"topic_{topic}",
-        f"Left: the expected share of this topic, with 95% intervals. {DOTS} Right: the "
+        f"Left: the expected share of this topic, with 95% intervals.{dots} Right: the "
         "specification curve of its clearest contrast, in the chosen model (orange) and in each "
         "other fit that finds the topic. A clear difference is robust if they lie on its side of "
         "zero.",

@@ -86,7 +86,10 @@ def score_models(
             | topics[TOPIC_SCORES].mean().to_dict()
             | {"heldout": heldout, "heldout_se": np.nan}
             | {"dispersion": residual}
-            | {key: getattr(fit, key) for key in ("family", "objective", "iterations", "converged")}
+            | {
+                key: getattr(fit, key)
+                for key in ("family", "shares_from", "objective", "iterations", "converged")
+            }
         )
 
     models = pd.DataFrame(rows).assign(frontier=False)

@@ -16,6 +16,15 @@ from topicgrid.topics.effects.question_set import QuestionSet, Sums
 from topicgrid.topics.specifications import Estimator
 
 
+def distinct_fits(fits: Iterable[Results], vocabulary: str) -> list[Results]:
+    """Topics from embeddings are the same on every vocabulary, so they count only on this one."""
+    return [
+        fit
+        for fit in fits
+        if fit.fit_name["vocabulary"] == vocabulary or not ModelFiles(fit).model.needs().embeddings
+    ]
+
+
 def topics_of_starts(fits: Iterable[Results]) -> Iterator[FittedTopics]:
     """Every start of each fit, its best one first."""
     for results in fits:
@@ -31,13 +40,14 @@ def estimators(
     fits: list[Results], questions: QuestionSet
 ) -> Iterator[tuple[Mapping[str, Any], int, Estimator]]:
     """For `estimate_across`. Fits come by vocabulary, so the counts of each are read once."""
-    counted = lru_cache(1)(lambda vocabulary: read_counted(fits[0].at(vocabulary=vocabulary)))
+    counted = lru_cache(1)(lambda name, emptied: read_counted(fits[0].at(vocabulary=name), emptied))
 
     def compare(
         results: Results, sums: Sums, trends: pd.DataFrame
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        corpus = counted(results.fit_name["vocabulary"])
-        return questions.compare(ModelFiles(results).fit(), corpus, sums, trends)
+        files = ModelFiles(results)
+        corpus = counted(results.fit_name["vocabulary"], files.has_emptied)
+        return questions.compare(files.fit(), corpus, sums, trends)
 
     for results in fits:
         yield results.fit_name, ModelFiles(results).start, partial(compare, results)

@@ -17,6 +17,7 @@ from topicgrid.corpus.settings import (
     SplitSettings,
 )
 from topicgrid.design.formula import Formula, formula_columns
+from topicgrid.embeddings.settings import EmbeddingSettings
 from topicgrid.errors import suggest
 from topicgrid.models.family import Family, find_family
 from topicgrid.selection.settings import SelectionSettings
@@ -70,6 +71,7 @@ class Study(Settings):
         _default_vocabularies,
         "By name. A list of values gives a vocabulary for each. Default: `compounds` and `words`.",
     )
+    embeddings: EmbeddingSettings = setting(EmbeddingSettings, "The encoder, or your own vectors.")
     covariates: Formula = setting("~ 1", "The default formula of STM fits and of effects.")
     models: dict[str, _Model] = setting(
         lambda: {"stm": {}}, "By name. Default: `stm`.", validate_default=True
@@ -168,6 +170,11 @@ class Study(Settings):
             if chosen.k and ks and chosen.k not in ks:
                 raise ValueError(f"chosen.k: {chosen.k} is not in models.{name}.k, {ks}.")
         return self
+
+    @property
+    def needs_embeddings(self) -> bool:
+        """Whether any model does."""
+        return any(model.needs().embeddings for model in self.models.values())
 
     @property
     def shown_columns(self) -> list[str]:

@@ -46,9 +46,11 @@ class Findings:
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:
         """By effect: its `formula`, the columns that it varies, and a `note` on its method."""
-        note = "note_on_theta" if self.fit["extra"]["shares_from"] == "theta" else "note"
-        questions = read_json(self.results.corpus["effects"])
-        return {name: question | {"note": question[note]} for name, question in questions.items()}
+        kind, questions = (
+            self.fit["extra"]["shares_from"],
+            read_json(self.results.corpus["effects"]),
+        )
+        return {name: asked | {"note": asked["notes"][kind]} for name, asked in questions.items()}
 
     def curves(self, effect: str, table: pd.DataFrame) -> pd.DataFrame:
         """One effect's rows of a table of curves. Numbers that are categories become text."""
@@ -62,10 +64,38 @@ class Findings:
         return for_display(self["terms"], self.reading.hide_words, language)
 
     @cached_property
+    def language_terms(self) -> dict[str, pd.DataFrame]:
+        """Likewise in each language, the main one first, if the topics span several."""
+        groups, hidden = (
+            self["language_terms"].groupby("language", sort=False),
+            self.reading.hide_words,
+        )
+        main = self.preparation["main_language"]
+        return {
+            str(language): for_display(
+                terms, hidden, str(language) if self.reading.group_forms else None
+            )
+            for language, terms in sorted(groups, key=lambda group: group[0] != main)
+        }
+
+    def _words(self) -> pd.Series:
+        """By topic, for a table."""
+        if not self.language_terms:
+            return top_words(self.terms, "frex", self.reading.n_words)
+        n = max(self.reading.n_words // len(self.language_terms), 3)
+        parts = [
+            f"{name}: " + top_words(t, "relevance", n) for name, t in self.language_terms.items()
+        ]
+        return pd.concat(parts).groupby(level=0).agg("; ".join)
+
+    @cached_property
     def topics(self) -> pd.DataFrame:
         """By topic: `label`, `theme`, `hidden`, `words`, prevalence and robustness."""
         table = self["prevalence"].merge(self["verdicts"]).set_index("topic")
-        automatic = automatic_labels(self.terms).reindex(table.index, fill_value="")
+        # In the first language that has words for it.
+        automatic = pd.concat(map(automatic_labels, [*self.language_terms.values(), self.terms]))
+        automatic = automatic.groupby(level=0).first().reindex(table.index, fill_value="")
+        automatic = (("“" + table["wordless"] + "”, ").fillna("") + automatic).str.rstrip(", ")
         own = pd.DataFrame(
             [
                 (label.label or None, label.theme or None, label.hide)
@@ -78,7 +108,7 @@ class Findings:
             label=own["label"].fillna(automatic).astype("str"),
             theme=own["theme"].astype("str"),
             hidden=own["hidden"].eq(True),
-            words=top_words(self.terms, "frex", self.reading.n_words),
+            words=self._words(),
         )
 
     @cached_property

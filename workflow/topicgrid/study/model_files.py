@@ -16,6 +16,8 @@ from topicgrid.models.fit import Fit
 from topicgrid.models.starts import Starts
 from topicgrid.models.storage import load_fit, read_topic_table, save_fit, topic_table
 from topicgrid.study.results import Results
+from topicgrid.study.vocabulary_files import read_counted
+from topicgrid.vocabulary.placement import CountedCorpus
 
 
 class ModelFiles:
@@ -42,6 +44,15 @@ class ModelFiles:
     def other_starts(self) -> list[int]:
         """The numbers of the starts that were not."""
         return [s["start"] for s in self._extra["starts"] if s["start"] != self.start]
+
+    @property
+    def has_emptied(self) -> bool:
+        """Whether its θ has the documents that the vocabulary leaves no word of."""
+        return self.model.needs().embeddings
+
+    def corpus(self) -> CountedCorpus:
+        """The one that it was fitted to."""
+        return read_counted(self.results, self.has_emptied)
 
     def fit(self) -> Fit:
         """The best start."""
@@ -78,6 +89,8 @@ class ModelFiles:
             "has_heldout": has_heldout,
             "shares_from": starts.best.shares_from,
         }
+        if model.needs().embeddings:
+            extra["encoder"] = read_json(sources.embeddings["encoder"])
         save_fit(starts.best, self.results.model, tokens, ids, extra)
         shutil.copyfile(sources.vocabulary["vocabulary"], self.results.model["vocabulary"])
         shutil.copyfile(sources.corpus["preparation"], self.results.model["preparation"])

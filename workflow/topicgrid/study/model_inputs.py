@@ -3,6 +3,8 @@
 import numpy as np
 
 from topicgrid.core.columnar import read_arrays
+from topicgrid.core.storage import read_json
+from topicgrid.embeddings.vectors import Embeddings, read_passages
 from topicgrid.models.family import Needs
 from topicgrid.models.inputs import Inputs
 from topicgrid.study.results import Results
@@ -15,7 +17,21 @@ def read_inputs(results: Results, corpus: CountedCorpus, needs: Needs) -> Inputs
         name: read_arrays(results.at(covariates=name).grid["matrix"]) for name in needs.formulas
     }
     matrices = {name: np.column_stack(list(table.values())) for name, table in tables.items()}
-    return Inputs(corpus.counts, corpus.tokens).with_covariates(matrices)
+    embeddings = read_embeddings(results, corpus, needs)
+    return Inputs(corpus.counts, corpus.tokens, embeddings=embeddings).with_covariates(matrices)
+
+
+def read_embeddings(results: Results, corpus: CountedCorpus, needs: Needs) -> Embeddings | None:
+    """For the rows of the counts, if the model needs any."""
+    if not needs.embeddings:
+        return None
+    rows, n = (
+        read_arrays(results.embeddings["rows"]),
+        read_json(results.embeddings["encoder"])["shards"],
+    )
+    passages = read_passages([results.at(shard=i + 1).embeddings["vectors"] for i in range(n)])
+    whole = Embeddings(passages, rows["text"], rows["language"])
+    return corpus.placement.counted.of_documents(whole)
 
 
 def read_anchors(results: Results, needs: Needs, name: str) -> np.ndarray | None:

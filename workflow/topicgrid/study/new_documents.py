@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,11 @@ from topicgrid.corpus.settings import (
     DuplicateSettings,
     LanguageSettings,
 )
+from topicgrid.embeddings.encoding import embed
+from topicgrid.embeddings.own_vectors import read_own_vectors
+from topicgrid.embeddings.sources import Source
+from topicgrid.embeddings.vectors import Embeddings
+from topicgrid.errors import StudyError
 from topicgrid.models.covariates import code_covariates
 from topicgrid.models.inputs import Inputs
 from topicgrid.models.storage import load_fit
@@ -28,8 +34,10 @@ from topicgrid.vocabulary.learnt import Vocabulary
 
 
 class Inferred(NamedTuple):
-    """documents: the new documents with `share_unknown`, `used_covariates` and `topic_1` …; the
-    topics are missing where no word is known. dropped: what never became a document."""
+    """documents: the new ones, with `share_unknown`, `used_covariates` and `topic_1` …
+
+    Topics of counted words are missing where no word is known. dropped: what never became one.
+    """
 
     documents: pd.DataFrame
     dropped: pd.DataFrame
@@ -40,11 +48,15 @@ def apply_model(
     texts: pd.DataFrame | Sequence[str],
     threads: int = 1,
     ledger: Ledger | None = None,
+    vectors: str | None = None,
+    id_names: Sequence[str] = (),
 ) -> Inferred:
     """θ for strings, or for a table with `text` and perhaps `text_id` and covariates.
 
     `folder` is a model's, such as `results/models/words/stm/k20`, and may have been moved. A
     document whose covariates are absent, blank or of a new level is inferred without them.
+    A model that was fitted to your own vectors needs the file with these texts' `vectors`, which
+    may have their ids under `id_names`.
     """
     folder, ledger = Path(folder), ledger or Ledger()
     fit, tokens, _, extra = load_fit(folder)
@@ -87,10 +99,30 @@ def apply_model(
     used_covariates = np.full(len(documents), any(state["codings"] for state in states.values()))
     for matrix in matrices.values():
         used_covariates &= np.isfinite(matrix).all(axis=1)
-    theta = fit.infer_from(Inputs(counts.matrix, tokens).with_covariates(matrices), threads)
-    theta[counts.lengths == 0] = np.nan
+    inputs = Inputs(counts.matrix, tokens).with_covariates(matrices)
+    if "encoder" in extra:
+        embeddings = _embed(documents, Source.of(extra["encoder"]), vectors, id_names, threads)
+        theta = fit.infer_from(replace(inputs, embeddings=embeddings), threads)
+    else:
+        theta = fit.infer_from(inputs, threads)
+        theta[counts.lengths == 0] = np.nan
     documents = documents.drop(columns="split").assign(
         share_unknown=share_unknown, used_covariates=used_covariates
     )
     shares = pd.DataFrame(theta, columns=[f"topic_{i + 1}" for i in range(len(fit.beta))])
     return Inferred(documents.join(shares), ledger.dropped)
+
+
+def _embed(
+    documents: pd.DataFrame, source: Source, file: str | None, id_names: Sequence[str], threads: int
+) -> Embeddings:
+    languages = documents["language"].to_numpy()
+    if source.kind != "file":
+        return embed(documents["text"].tolist(), source, languages, threads)
+    if not file:
+        raise StudyError(
+            f"These topics were fitted to the vectors in {source.name}. Give `vectors`: a file "
+            "like it, for the new texts."
+        )
+    passages = read_own_vectors(file, documents, id_names)
+    return Embeddings(passages, np.arange(len(documents)), languages)

@@ -61,10 +61,18 @@ class Results:
             preparation="preparation.json",
             default_k="default_k.json",
             effects="effects.json",
+            totals="totals.json",
+        )
+        self.embeddings = at(
+            "embeddings",
+            "texts rows",
+            encoder="encoder.json",
+            shard="shard_{shard}.json",
+            vectors="vectors_{shard}.parquet",
         )
         self.vocabulary = at(
             "vocabularies/{vocabulary}",
-            "counts unfiltered rows columns tokens dropped collocations",
+            "counts unfiltered rows all_rows columns tokens dropped collocations",
             "diagnostics diagnostics_by_ngram removed_words tf_idf_curve",
             vocabulary="vocabulary.json",
             phrases="phrases.txt",
@@ -89,7 +97,7 @@ class Results:
         )
         self.topics = at(
             f"topics/{FIT}",
-            "terms prevalence documents correlations group_terms word_mass phrases",
+            "terms prevalence documents correlations group_terms language_terms word_mass phrases",
             "shares effects contrasts coefficients trends observed",
             "theme_effects theme_contrasts theme_trends theme_observed",
             "shuffled_beta sampled_beta cohesion",

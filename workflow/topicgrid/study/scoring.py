@@ -19,7 +19,8 @@ def score_fits(vocabulary: Results, fits: Iterable[Results], settings: Selection
     def candidate(results: Results) -> Candidate:
         files = ModelFiles(results)
         fit = files.fit()
-        fit.theta = corpus.placement.training.of_theta(fit.theta)
+        training = corpus.placement.training
+        fit.theta = (training.of_documents if files.has_emptied else training.of_theta)(fit.theta)
         others = [files.beta(start) for start in files.other_starts]
         return Candidate(results.fit_name["model"], fit, others, files.heldout_fit())
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from topicgrid.corpus.readers.files import metadata_file, text_files
 from topicgrid.corpus.readers.settings import CorpusSettings
+from topicgrid.embeddings.settings import EmbeddingSettings
 from topicgrid.errors import StudyError
 from topicgrid.study.config import Study
 
@@ -16,14 +17,21 @@ class UserFiles(NamedTuple):
     new: dict[str, list[str]]
     lists: list[str]
     labels: list[str]
+    vectors: list[str]  # or the encoder's
+    new_vectors: dict[str, list[str]]
 
     @property
     def texts(self) -> list[str]:
         return [*(file for files in self.new.values() for file in files), *self.corpus]
 
+    def for_new(self, name: str) -> list[str]:
+        """All that these new documents need."""
+        return [*self.new[name], *self.new_vectors[name]]
+
     @property
     def all(self) -> list[str]:
-        return [*self.texts, *self.lists, *self.labels]
+        vectors = [*self.vectors, *(file for files in self.new_vectors.values() for file in files)]
+        return [*self.texts, *self.lists, *self.labels, *vectors]
 
 
 def user_files(study: Study) -> UserFiles:
@@ -32,6 +40,10 @@ def user_files(study: Study) -> UserFiles:
     others = {study.results: "results", study.labels: "labels"} | dict.fromkeys(
         lists, "vocabularies"
     )
+    embeddings = study.embeddings if study.needs_embeddings else EmbeddingSettings()
+    if study.needs_embeddings:
+        embeddings.check_available()
+    others |= dict.fromkeys(filter(None, [embeddings.file, *embeddings.new.values()]), "embeddings")
     if study.validation.raters:
         others[study.validation.folder] = "validation.folder"
 
@@ -50,6 +62,8 @@ def user_files(study: Study) -> UserFiles:
         {name: listed(f"new_documents.{name}", new) for name, new in study.new_documents.items()},
         lists,
         [study.labels] if Path(study.labels).exists() else [],
+        embeddings.files,
+        {name: embeddings.files_for(name) for name in study.new_documents},
     )
 
 

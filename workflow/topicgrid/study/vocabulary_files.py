@@ -12,15 +12,20 @@ def read_tokens(results: Results) -> list[str]:
     return list(read_arrays(results.vocabulary["columns"], ["token"])["token"])
 
 
-def read_placement(results: Results) -> Placement:
+def read_placement(results: Results, with_emptied: bool = False) -> Placement:
     """Where the documents are in the counts and in θ."""
-    return Placement(read_arrays(results.vocabulary["rows"]))
+    return Placement(read_arrays(results.vocabulary["all_rows" if with_emptied else "rows"]))
 
 
-def read_counted(results: Results) -> CountedCorpus:
-    """The counts, with their tokens and documents."""
-    counts = read_matrix(results.vocabulary["counts"])
-    return CountedCorpus(counts, read_tokens(results), read_placement(results))
+def read_counted(results: Results, with_emptied: bool = False) -> CountedCorpus:
+    """The counts, with their tokens and documents. The emptied ones can have empty rows."""
+    counts, placement = (
+        read_matrix(results.vocabulary["counts"]),
+        read_placement(results, with_emptied),
+    )
+    if with_emptied:
+        counts = placement.with_empty_rows(counts)
+    return CountedCorpus(counts, read_tokens(results), placement)
 
 
 def read_heldout(results: Results, corpus: CountedCorpus) -> np.ndarray:

@@ -28,12 +28,13 @@ def shuffle_words(counts: Any, seed: int = 1) -> sparse.csr_matrix:
     return sparse.csr_matrix(entries, cells.shape)
 
 
-def sample_documents(counts: Any, k: int, seed: int = 1) -> sparse.csr_matrix:
+def sample_rows(counts: Any, k: int, seed: int = 1) -> np.ndarray:
     """Four fifths of them, within a limit. A refit to these tests topics on any grid."""
     counts = sparse.csr_matrix(counts)
     n = min(int(np.ceil(_SAMPLED * counts.shape[0])), _MOST_SAMPLED)
-    sample = counts[np.sort(np.random.default_rng(seed).permutation(counts.shape[0])[:n])]
-    return sample if min(n, len(np.unique(sample.indices))) > 2 * k else counts
+    rows = np.sort(np.random.default_rng(seed).permutation(counts.shape[0])[:n])
+    is_enough = min(n, len(np.unique(counts[rows].indices))) > 2 * k
+    return rows if is_enough else np.arange(counts.shape[0])
 
 
 def cohesion(beta: np.ndarray, counts: Any) -> pd.DataFrame:
@@ -60,9 +61,19 @@ def cohesion(beta: np.ndarray, counts: Any) -> pd.DataFrame:
     n_pairs = max(weights @ (sizes * (sizes - 1)), 1e-12)
     shares = ((weights * (sizes - 1)) @ present)[top] / n_pairs
     expected = np.maximum((shares.sum(axis=1) ** 2 - (shares**2).sum(axis=1)) / 2 * n_pairs, 1e-12)
-    deviance = observed * np.log(np.maximum(observed, 1e-12) / expected) - (observed - expected)
-    root = np.sign(observed - expected) * np.sqrt(2 * np.maximum(deviance, 0))
-    return pd.DataFrame({"cohesion": root, "word_share": shares.sum(axis=1)})
+    # A one-word answer has no pairs. That many give the same one is as good a sign.
+    alone = np.bincount(counts.indices[counts.indptr[:-1][sizes == 1]], minlength=v)
+    by_chance = np.bincount(counts.indices, minlength=v) * alone.sum() / counts.nnz
+    repeated = _root_deviance(alone[top[:, 0]], by_chance[top[:, 0]])
+    paired = _root_deviance(observed, expected)
+    best = np.where(repeated > np.maximum(paired, 0), repeated, paired)
+    return pd.DataFrame({"cohesion": best, "word_share": shares.sum(axis=1)})
+
+
+def _root_deviance(observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    ratio = np.maximum(observed, 1e-12) / np.maximum(expected, 1e-12)
+    deviance = observed * np.log(ratio) - (observed - expected)
+    return np.sign(observed - expected) * np.sqrt(2 * np.maximum(deviance, 0))
 
 
 def noise_baseline(fitted: pd.DataFrame, shuffled: pd.DataFrame) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The tables by which one model is read."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from topicgrid.corpus.overview import as_groups
 from topicgrid.corpus.words import Words
 from topicgrid.models.fit import Fit
 from topicgrid.topics.documents import topic_documents
-from topicgrid.topics.languages import own_languages, shares_by_language
+from topicgrid.topics.languages import language_terms, own_languages
 from topicgrid.topics.phrases import topic_phrases
 from topicgrid.topics.relations import group_terms, topic_correlations
 from topicgrid.topics.settings import ReadingSettings
@@ -21,6 +22,7 @@ from topicgrid.vocabulary.placement import CountedCorpus
 
 # More than are shown, so that enough remain once some are hidden or grouped.
 _STORED_WORDS = 50
+_MANY_WORDLESS = 0.15  # of a topic's documents
 
 
 def describe_model(
@@ -67,14 +69,31 @@ def describe_model(
                 "topic": np.arange(len(fit.beta)) + 1,
                 "prevalence": fit.theta.mean(axis=0),
                 "n_dominated": np.bincount(fit.theta.argmax(axis=1), minlength=len(fit.beta)),
-                "language": own_languages(shares_by_language(fit.theta, languages)).array,
+                "wordless": _wordless_answers(theta, counts, words),
+                "language": own_languages(fit.theta, languages, fit).array,
             }
         ),
         "documents": pd.concat(picked, ignore_index=True).astype({"by": "str", "group": "str"}),
         "correlations": topic_correlations(fit.beta, theta),
         "group_terms": stack(wordings, "topic group measure rank token count by"),
+        "language_terms": language_terms(
+            fit, theta, counts, tokens, documents["language"], _STORED_WORDS
+        ),
         "word_mass": stack(masses, "topic mass words pattern"),
         "phrases": topic_phrases(
             fit.beta, theta, words, documents["language"].to_numpy(), vocabulary
         ),
     }
+
+
+def _wordless_answers(theta: np.ndarray, counts: Any, words: Words) -> Any:
+    """Where many of a topic's documents keep no token, as "None." does, the commonest one."""
+    main, answers = theta.argmax(axis=1), pd.array([None] * theta.shape[1], "str")
+    empty = np.flatnonzero(np.diff(counts.indptr) == 0)
+    for topic in np.unique(main[empty]):
+        own = empty[main[empty] == topic]
+        said = Counter(" ".join(words[row]) for row in own[:: 1 + len(own) // 10_000].tolist())
+        ((answer, n),) = said.most_common(1)
+        if n > 1 and len(own) >= _MANY_WORDLESS * np.count_nonzero(main == topic):
+            answers[topic] = answer[:40]
+    return answers

@@ -43,6 +43,13 @@ def topic_correlations(beta: np.ndarray, theta: np.ndarray) -> pd.DataFrame:
     )
 
 
+def expected_counts(beta: np.ndarray, theta: np.ndarray, counts: Any) -> np.ndarray:
+    """(K, V): the documents' counts, shared out by each topic's responsibility for them."""
+    counts = sparse.csr_matrix(counts, dtype=float, copy=True)
+    counts.data /= np.maximum(cell_probabilities(counts, theta, beta), 1e-300)
+    return beta * (counts.T @ theta).T
+
+
 def group_terms(
     beta: np.ndarray,
     theta: np.ndarray,
@@ -56,14 +63,12 @@ def group_terms(
     `measure` is `prob` for its commonest tokens in the topic, and `distinctive` for those whose
     expected `count` most exceeds what the topic as a whole predicts.
     """
-    counts = sparse.csr_matrix(counts, dtype=float, copy=True)
-    counts.data /= np.maximum(cell_probabilities(counts, theta, beta), 1e-300)
-    overall = beta * (counts.T @ theta).T
+    counts, overall = sparse.csr_matrix(counts), expected_counts(beta, theta, counts)
     overall /= np.maximum(overall.sum(axis=1, keepdims=True), 1e-300)
     codes, names = pd.factorize(groups, sort=True)
     tables = []
     for code, name in enumerate(names):
-        expected = beta * (counts[codes == code].T @ theta[codes == code]).T
+        expected = expected_counts(beta, theta[codes == code], counts[codes == code])
         predicted = overall * expected.sum(axis=1, keepdims=True)
         excess = (expected - predicted) / np.sqrt(predicted + 1)
         for measure, values in (("prob", expected), ("distinctive", excess)):

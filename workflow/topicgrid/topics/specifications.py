@@ -52,7 +52,8 @@ def estimate_across(
 
 def sign_agreement(specifications: pd.DataFrame) -> pd.DataFrame:
     """For each contrast of the chosen model: the other specifications `tested`, those in which
-    the topic is `found`, and of those the ones with the `same_sign`, also `significant`ly."""
+    the topic is `found`, and of those the ones with the `same_sign`, also `significant`ly, or
+    significantly with the `opposite` one."""
     chosen = specifications[specifications["is_chosen"]].set_index(CONTRAST)
     others = specifications[~specifications["is_chosen"]]
     others = others.join(np.sign(chosen["estimate"]).rename("sign"), on=CONTRAST)
@@ -62,6 +63,7 @@ def sign_agreement(specifications: pd.DataFrame) -> pd.DataFrame:
         found=others["estimate"].notna(),
         same_sign=same,
         significant=same & (others["p_value"] < 0.05),
+        opposite=(others["estimate"] * others["sign"] < 0) & (others["p_value"] < 0.05),
     )
     counts = flags.groupby(CONTRAST).sum().reindex(chosen.index, fill_value=0)
     return chosen.filter(["estimate", "low", "high", "p_value"]).join(counts).reset_index()

@@ -24,6 +24,8 @@ from topicgrid.vocabulary.stream import mark_words
 class BuiltVocabulary:
     """counts: the documents that are not copies and keep a token, the training side first.
 
+    all_rows: as `rows`, for counts that also have the emptied documents. `counted_row` is a
+    document's row in these counts, or −1.
     rows: `document_id`, `document` (its place in the documents table), `row` (in `counts`; a
     copy has its twin's) and `role` (train, test or copy), for each document that has a row.
     unfiltered: the same tokens in all training documents, before any row was filtered.
@@ -36,6 +38,7 @@ class BuiltVocabulary:
     rows: pd.DataFrame
     dropped: pd.DataFrame
     tables: dict[str, pd.DataFrame]
+    all_rows: pd.DataFrame
 
     @property
     def n_training(self) -> int:
@@ -78,12 +81,21 @@ def build_vocabulary(
     twins = pd.Index(ids).get_indexer(documents["duplicate_of"][is_copy]) if is_copy.any() else []
     row[is_copy], emptied_by[is_copy] = row[twins], emptied_by[twins]
     rows = pd.DataFrame({"document_id": ids, "document": ids.index, "row": row, "role": role})
+    place = np.empty(len(documents), int)
+    place[np.concatenate([train, test])] = np.arange(len(has_tokens))
+    place[is_copy] = place[twins]
     dropped = pd.DataFrame({"id": ids[row < 0], "stage": emptied_by[row < 0]}, dtype="str")
     dropped["reason"] = np.where(
         dropped["stage"] == "min_tokens", "too few words besides stop words", "no token is left"
     )
     return BuiltVocabulary(
-        vocabulary, TokenCounts(matrix, counts.tokens), unfiltered, rows[row >= 0], dropped, tables
+        vocabulary,
+        TokenCounts(matrix, counts.tokens),
+        unfiltered,
+        rows[row >= 0],
+        dropped,
+        tables,
+        rows.assign(row=place, counted_row=row),
     )
 
 

@@ -1,7 +1,8 @@
 """Where a document is in each of three tables, so that nobody else need know.
 
 The documents table has every document. The counts leave out copies and emptied documents, and put
-the training side first. A fit's θ leaves out only the emptied ones.
+the training side first. A fit's θ leaves out only the emptied ones. A model that needs no words
+keeps those too, with an empty row of counts.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 
 class Part:
@@ -20,8 +22,9 @@ class Part:
         self._in_documents, self._in_counts = rows["document"][in_theta], rows["row"][in_theta]
 
     def of_documents(self, table: Any) -> Any:
-        """From a pandas table of all the documents, or from their `Words`."""
-        return table.take(self._in_documents)
+        """From a pandas table of all the documents, their `Words`, or an array or `Embeddings`."""
+        is_table = hasattr(table, "take") and not isinstance(table, np.ndarray)
+        return table.take(self._in_documents) if is_table else table[self._in_documents]
 
     def of_counts(self, matrix: Any) -> Any:
         """From the counts, or anything with their rows. The whole of them is not copied."""
@@ -52,6 +55,16 @@ class Placement:
     def with_copies(self, counted: np.ndarray) -> np.ndarray:
         """Values for the rows of the counts as rows of θ. A copy gets its twin's."""
         return counted[self._rows["row"]]
+
+    def with_empty_rows(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+        """From a vocabulary's counts, for the placement of all its documents."""
+        has_row = self._rows["counted_row"] >= 0
+        lengths = np.zeros(len(self.counted.ids) + 1, counts.indptr.dtype)
+        lengths[self._rows["row"][has_row] + 1] = np.diff(counts.indptr)[
+            self._rows["counted_row"][has_row]
+        ]
+        shape = len(lengths) - 1, counts.shape[1]
+        return sparse.csr_matrix((counts.data, counts.indices, np.cumsum(lengths)), shape)
 
     def by_document(self, theta: np.ndarray, n_documents: int) -> np.ndarray:
         """Rows of θ as rows of the documents table. An emptied document gets NaN."""

@@ -42,5 +42,5 @@ def topic_effects(
     question = prepare_effect(name, checked, documents, author, at)
     if checked.match_r:
         return estimate_like_r(question, fit.theta, mean_nu_of(fit, name), topics)
-    shares = fit.theta if fit.shares_from == "theta" else effect_shares(fit, counts)
+    shares = effect_shares(fit, counts) if fit.shares_from == "words" else fit.unshrunk(fit.theta)
     return estimate_effect(question, shares[:, np.array(topics) - 1], topics)

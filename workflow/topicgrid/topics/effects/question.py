@@ -19,6 +19,8 @@ from topicgrid.topics.effects.tables import SCALE_ERROR
 SHARES = {
     "words": "Each document's topic shares were measured from its words (after Hopkins and King "
     "2010), rescaled so as to depend little on the model's priors, and",
+    "meaning": "Each document's topic shares were corrected for how often the model confuses "
+    "topics (after Hopkins and King 2010), and",
     "theta": "Each document's topic shares were taken as the model gave them, with any pull "
     "towards its covariates, and",
 }

@@ -64,15 +64,14 @@ class QuestionSet:
                 "ignores_authors": bool(self._author and self._settings[q.name].cluster)
                 and q.cluster in ("text_id", "document_id"),
                 "n_clusters": int(np.count_nonzero(np.bincount(q.clusters, q.weights))),
-                "note": q.note,
-                "note_on_theta": q.note.replace(SHARES["words"], SHARES["theta"]),
+                "notes": {kind: q.note.replace(SHARES["words"], SHARES[kind]) for kind in SHARES},
             }
             for q in self._questions
         }
 
     def shares(self, fit: Fit, corpus: CountedCorpus, sums: Sums | None = None) -> np.ndarray:
         """What is regressed: a row for each document, and a column for each topic or sum."""
-        placement, shares = corpus.placement, fit.theta
+        placement, shares = corpus.placement, fit.unshrunk(fit.theta)
         if fit.shares_from == "words":
             from topicgrid.topics.effects.shares import effect_shares  # It alone needs numba.
 
@@ -88,7 +87,7 @@ class QuestionSet:
         shares = self.shares(fit, corpus, sums)
         theta = corpus.placement.by_document(fit.theta, len(shares))
         names = list(sums or range(1, len(fit.beta) + 1))
-        by_language, found = self._by_language(shares, _summed(theta, sums)), []
+        by_language, found = self._by_language(shares, _summed(theta, sums), fit), []
         with block_map(self._threads) as each:
             for question in self._questions:
                 answers = Answers(question, shares, names, each)
@@ -120,10 +119,10 @@ class QuestionSet:
                 profiles.append(answers.profiles())
         return pd.concat(contrasts), at_extremes(trends, pd.concat(profiles))
 
-    def _by_language(self, shares: np.ndarray, theta: np.ndarray) -> np.ndarray | None:
+    def _by_language(self, shares: np.ndarray, theta: np.ndarray, fit: Fit) -> np.ndarray | None:
         """The shares that documents would have by their language alone, in the topics that belong
         to one. Other topics get a constant, unless they are the few."""
-        is_shared = own_languages(shares_by_language(theta, self._languages)).isna().to_numpy()
+        is_shared = own_languages(theta, self._languages, fit).isna().to_numpy()
         if is_shared.all():
             return None
         is_shared = is_shared & (is_shared.mean() >= 0.5)

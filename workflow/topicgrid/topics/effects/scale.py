@@ -20,7 +20,7 @@ from topicgrid.selection.similarity import topic_directions
 _SWEEPS, _MOMENTUM, _ALPHA_SUM, _ETA = 20, 0.9, 1.5, 0.5
 _PUREST = 0.015  # of a topic's mass
 _MOST_COUNTS = 4_000_000  # Beyond these, a sample of the documents will do.
-_LEAST_SIMILARITY, _BALANCINGS = 0.9, 20
+_LEAST_SIMILARITY, _LEAST_SIZE, _BALANCINGS = 0.9, 0.3, 20
 
 
 class Mixture(NamedTuple):
@@ -64,15 +64,23 @@ def _impurity(topics: Mixture, totals: np.ndarray) -> float:
     return float(np.clip(np.median(found), 0, 0.9))
 
 
-def without_covariates(shown: Mixture, refitted: Mixture) -> Mixture:
+def without_covariates(shown: Mixture, refitted: Mixture, totals: np.ndarray) -> Mixture:
     """Each topic at its own size, moved towards its refit as far as it reads as the same topic.
 
     A model with covariates gives a topic the words that happen to go with them. In a small corpus,
     those words would show an effect where there is none.
     """
-    background, steps, target = shown.frequencies, np.zeros(len(shown.mean)), refitted.beta
+    sizes = shown.mean  # In tokens, which differs where a topic's documents are short.
+    for _ in range(_BALANCINGS):
+        sizes = (
+            sizes * (shown.beta @ (totals / np.maximum(sizes @ shown.beta, 1e-300))) / totals.sum()
+        )
+    # One-word documents cannot hold a topic together in the refit, which says nothing of it then.
+    has_dissolved = refitted.mean < _LEAST_SIZE * sizes
+    target = np.where(has_dissolved[:, None], shown.beta, refitted.beta)
+    background, steps = sizes @ shown.beta, np.zeros(len(sizes))
     for _ in range(_BALANCINGS):  # A topic that grew in the refit gives its words back.
-        target = target * (background / np.maximum(shown.mean @ target, 1e-300))
+        target = target * (background / np.maximum(sizes @ target, 1e-300))
         target /= target.sum(axis=1, keepdims=True)
     own, change = topic_directions(shown.beta, background), target - shown.beta
     for step in np.arange(1, 6) / 5:

@@ -52,11 +52,12 @@ def _scaled_votes(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The votes for the fit's own topics, all stretched alike, and the mean shares."""
     topics = Mixture(fit.beta, fit.theta.mean(axis=0))
-    if topics.frequencies[token_totals(counts) > 0].sum() < 0.99:  # These are not its corpus.
+    totals = token_totals(counts)
+    if topics.frequencies[totals > 0].sum() < 0.99:  # These are not its corpus.
         return _corrected_votes(topics), topics.mean
     refitted, distance_left = refit(topics, counts, each)
     if fit.has_covariates:
-        topics = without_covariates(topics, refitted)
+        topics = without_covariates(topics, refitted, totals)
     votes = _corrected_votes(topics)
     # Each set of topics as the other measures it. A topic that has only moved lowers both alike.
     ours = np.einsum("kv,vk->k", topics.beta - topics.frequencies, _corrected_votes(refitted))

@@ -1,0 +1,5 @@
+"""Texts as vectors: encoders, and neighbours in their space."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .encoding import embed as embed
+from .vectors import Embeddings as Embeddings
