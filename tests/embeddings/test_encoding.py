@@ -150,11 +150,15 @@ def test_other_models_by_name_and_folder_agree_with_sentence_transformers(tmp_pa
     if not os.environ.get("CI"):
         pytest.importorskip("sentence_transformers")
     from sentence_transformers import SentenceTransformer
+    from sentence_transformers.models import StaticEmbedding
 
     model = SentenceTransformer(name := "sentence-transformers/all-MiniLM-L6-v2")
     model.save(str(tmp_path))
     theirs = model.encode(SENTENCES, normalize_embeddings=True)
     for source, least in (name, 0.999), (str(tmp_path), 0.999), (None, 0.97):
         assert ((embed(SENTENCES, source).passages.vectors * theirs).sum(axis=1) > least).all()
+    static = StaticEmbedding(model.tokenizer, embedding_dim=8)
+    SentenceTransformer(modules=[static]).save(str(tmp_path / "static"))
+    assert embed(SENTENCES, str(tmp_path / "static")).shape == (3, 8)
     mixed = embed([*SENTENCES[::2], "Die Miete ist zu hoch."], languages=["en", "en", "de"])
     assert cosines(mixed)[0, 2] > 0.85

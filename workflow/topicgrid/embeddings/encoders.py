@@ -81,7 +81,9 @@ class _Transformer:
         self.limit = int(min(self._model.max_seq_length or PASSAGE_TOKENS, PASSAGE_TOKENS))
 
     def count(self, texts: Sequence[str]) -> list[int]:
-        return list(map(len, self._model.tokenizer(list(texts), verbose=False)["input_ids"]))
+        if not callable(tokenizer := getattr(self._model, "tokenizer", None)):
+            return [len(text.split()) + 1 for text in texts]  # Static vectors cut no text off.
+        return list(map(len, tokenizer(list(texts), verbose=False)["input_ids"]))
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         return self._model.encode(list(texts), show_progress_bar=False)

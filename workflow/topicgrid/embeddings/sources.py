@@ -1,5 +1,6 @@
 """Which model encodes a study's texts, and where its files are."""
 
+import re
 from collections.abc import Callable, Mapping
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -48,7 +49,11 @@ def choose_source(settings: EmbeddingSettings, languages: np.ndarray) -> Source:
     if Path(name).is_dir():
         return Source(name, digest(model_files(name)), "folder")
     revision = settings.revision or REVISIONS.get(name)
-    return Source(name, hub_file(name, revision, "config.json").parent.name, "hub")
+    try:  # Its folder in the cache is named after the commit.
+        file = hub_file(name, revision, "config.json")
+    except StudyError:  # A model that is no transformer has only this.
+        file = hub_file(name, revision, "modules.json")
+    return Source(name, file.parent.name, "hub")
 
 
 def digest(files: list[str]) -> str:
@@ -77,7 +82,7 @@ def cached_or_downloaded(name: str, load: Callable[[bool], T]) -> T:
         try:
             return load(offline)
         except Exception as error:  # Each library has its own, and the advice is the same.
-            cause = str(error).strip().partition("\n")[0][:200]
+            cause = re.split(r"\n|\. ", str(error).strip())[0]
     raise StudyError(
         f"embeddings.model: {name} is no folder with a model, and could not be downloaded from "
         f"Hugging Face ({cause}). Check its name, and connect this machine to the internet once."

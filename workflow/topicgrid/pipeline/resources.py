@@ -41,7 +41,7 @@ _MAX_THREADS = 8
 # A shard takes the default encoder about two minutes on one core, and a large one an hour.
 SHARD_WORDS, ENCODING_THREADS = 1_000_000, 4
 _ENCODING_MB, _ENCODING_MINUTES = 4000, 120
-_VECTORS_MB = 1500  # for each 100 MB of text, if its documents are very short
+_VECTORS_MB = 1500  # for each 100 MB of very short texts, whose vectors and θ outweigh them
 
 
 class Size(NamedTuple):
@@ -99,6 +99,7 @@ class Budget:
 
     def __init__(self, study: Study, files: UserFiles, cores: int) -> None:
         self._models, self.size = study.models, Size.of(files.corpus)
+        self._any_vectors = study.needs_embeddings
         self._new_sizes = {name: Size.of(new) for name, new in files.new.items()}
         self._largest = max(k for model in study.models.values() for k in model.k or [140])
         self._n_fits = len(study.vocabularies) * sum(len(m.k) or 5 for m in study.models.values())
@@ -107,9 +108,7 @@ class Budget:
     def memory_mb(self, rule: str, wildcards: Mapping[str, str], threads: int, attempt: int) -> int:
         size, k = self._load(wildcards)
         further = _ENCODING_MB * self._encodes(rule, wildcards)
-        if rule in ("fit_model", "fit_controls", "infer_new_documents") and self._has_vectors(
-            wildcards
-        ):
+        if self._any_vectors and _COSTS.get(rule, _OTHER)[2]:
             further += ceil(_VECTORS_MB * size.megabytes / 100)
         return memory_mb(rule, size, k, threads, attempt) + further * 2 ** (attempt - 1)
 
@@ -128,11 +127,10 @@ class Budget:
         size = self._new_sizes[name]
         return max(read_threads(size), fit_threads(size, 1, 1))
 
-    def _has_vectors(self, wildcards: Mapping[str, str]) -> bool:
-        return self._models[wildcards["model"]].needs().embeddings
-
     def _encodes(self, rule: str, wildcards: Mapping[str, str]) -> bool:
-        is_new = rule == "infer_new_documents" and self._has_vectors(wildcards)
+        is_new = (
+            rule == "infer_new_documents" and self._models[wildcards["model"]].needs().embeddings
+        )
         return is_new or rule == "encode_shard"
 
     def _load(self, wildcards: Mapping[str, str]) -> tuple[Size, int]:
