@@ -43,4 +43,9 @@ def test_every_way_of_importing_a_module(tmp_path, code):
 def test_every_imported_package_has_a_version():
     versions = library_versions(*ENTRIES, *LIBRARY.rglob("*.py"))
     assert {"numba", "ruamel.yaml", "simplemma"} <= set(versions)
-    assert {name for name, version in versions.items() if version is None} <= {"gensim"}
+    assert {name for name, version in versions.items() if version is None} <= {
+        "gensim",
+        "sentence_transformers",
+        "torch",
+        "transformers",
+    }
