@@ -76,6 +76,7 @@ def test_only_new_texts_are_encoded(tmp_path):
     [
         ("a.csv", "text_id,x,y\n2,-2,0\n9,1,1\n1,3,4\n"),
         ("a.csv", "\ufeffDocument_ID;V1;V2\r\n1_001;0,3;0,4\r\n2_001;-1;0\r\n"),
+        ("a.csv", "text_id;x;y\n1;0,3;0,4\n2;-1,5;0,0\n"),
         ("a.csv", ",resp,0,1\n0,1,6e-1,8e-1\n1,2,-1,0\n"),
         ("a.parquet", pd.DataFrame({"id": [2, 1], "text": "x", "vector": list(VECTORS[::-1])})),
         ("a.parquet", pd.DataFrame(VECTORS, pd.Index([1, 2], name="text_id"), ["a", "b"])),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from topicgrid.corpus.readers.limits import FILE_BYTES, check_file, opening
+from topicgrid.corpus.readers.rows import opens_with_header
 from topicgrid.corpus.readers.tables import read_cells
 from topicgrid.embeddings.vectors import Passages, as_stored
 from topicgrid.errors import StudyError, some
@@ -54,14 +55,15 @@ def _read(path: Path, id_names: Sequence[str]) -> tuple[str, pd.Index, np.ndarra
                 "`id`. Otherwise give a table with the ids and the vectors."
             )
         return "text_id", pd.RangeIndex(1, len(vectors) + 1).astype("str"), vectors
+    known = [name.casefold() for name in (*_IDS[:2], *id_names[: len(id_names) == 1], _IDS[2])]
     if path.suffix.lower() == ".parquet":
         with opening(path, "Parquet"):
             table = pd.read_parquet(path)
         table = table.reset_index(drop=not table.index.name)
     else:
-        table = read_cells(path).table
+        wanted = next((name for name in known if opens_with_header(path, name)), None)
+        table = read_cells(path, wanted).table
         table = table.drop(columns="column_1", errors="ignore")  # pandas' or R's row numbers
-    known = [name.casefold() for name in (*_IDS[:2], *id_names[: len(id_names) == 1], _IDS[2])]
     names = {str(name).casefold(): name for name in table}
     if not (keys := [names[name] for name in dict.fromkeys(known) if name in names]):
         raise StudyError(f"{path} needs a column `text_id` or `document_id`. It has {some(table)}.")
