@@ -204,7 +204,7 @@ def test_results_equal_a_fresh_runs(tmp_path, monkeypatch, seed):
         fresh = fresh_run(folder, tmp_path / f"fresh{step}")
         ours, theirs = tables_of(folder / "results"), tables_of(fresh)
         assert [name for name in theirs if ours.get(name) != theirs[name]] == []
-        # Vocabularies, vectors and fits that were taken out of the study may stay, and nothing else.
+        # Vocabularies, vectors and fits that have left the study may stay, and nothing else.
         ours, theirs = (set(contents(r, "[!.]*/**/*")) for r in (folder / "results", fresh))
         further = {f"results/{name}" for name in ours - theirs} - set(researcher.strangers)
         assert {name.split("/")[1] for name in further} <= {
