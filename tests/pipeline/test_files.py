@@ -55,7 +55,7 @@ def test_a_remembered_digest_is_not_read_again_and_no_edit_hides_behind_it(monke
     assert first("in.txt") == sha256(b"one").hexdigest()
     first.save()
     with monkeypatch.context() as patch:
-        patch.delattr(digests, "file_digest")
+        patch.delattr(digests, "digest_of")
         assert digests.Digests(Path("memory.json"))("in.txt") == sha256(b"one").hexdigest()
     time.sleep(0.02)
     Path("in.txt").write_text("two")

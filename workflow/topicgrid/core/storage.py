@@ -1,6 +1,7 @@
 """JSON and Parquet files as topicgrid writes them."""
 
 import json
+from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -41,3 +42,9 @@ def check_version(content: dict[str, Any], newest: int, path: str | Path) -> Non
             f"{path} has format version {content.get('format_version')}, and this topicgrid reads "
             f"versions up to {newest}. Update topicgrid."
         )
+
+
+def digest_of(path: str | Path) -> str:
+    """A file's SHA-256."""
+    with open(path, "rb") as file:
+        return file_digest(file, "sha256").hexdigest()

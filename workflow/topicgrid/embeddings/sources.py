@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from topicgrid.core.storage import digest_of
 from topicgrid.embeddings.settings import (
     ENGLISH,
     LEAST_ENGLISH,
@@ -42,7 +43,7 @@ def default_model(languages: np.ndarray) -> str:
 
 def choose_source(settings: EmbeddingSettings, languages: np.ndarray) -> Source:
     if settings.file:
-        return Source(settings.file, _file_digest(settings.file), "file")
+        return Source(settings.file, digest_of(settings.file), "file")
     name = settings.model or default_model(languages)
     others = f"{np.mean(languages != 'en'):.0%} of the documents are not English, and "
     require_extra(name, others * (name == MULTILINGUAL and not settings.model))
@@ -58,12 +59,7 @@ def choose_source(settings: EmbeddingSettings, languages: np.ndarray) -> Source:
 
 def digest(files: list[str]) -> str:
     """Of their contents."""
-    return sha256("".join(map(_file_digest, files)).encode()).hexdigest()
-
-
-def _file_digest(path: str) -> str:
-    with open(path, "rb") as file:
-        return file_digest(file, "sha256").hexdigest()
+    return sha256("".join(map(digest_of, files)).encode()).hexdigest()
 
 
 def hub_file(name: str, revision: str | None, file: str) -> Path:

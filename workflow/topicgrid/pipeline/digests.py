@@ -5,19 +5,12 @@ import stat
 import time
 from contextlib import suppress
 from functools import cached_property
-from hashlib import file_digest
 from pathlib import Path
 
-from topicgrid.core.storage import read_json, replace_json
+from topicgrid.core.storage import digest_of, read_json, replace_json
 
 # Some file systems count time in steps of two seconds, within which an edit leaves no trace.
 TIME_STEP_NS = 2 * 10**9
-
-
-def digest_of(path: str | Path) -> str:
-    """A file's SHA-256."""
-    with open(path, "rb") as file:
-        return file_digest(file, "sha256").hexdigest()
 
 
 class Digests:

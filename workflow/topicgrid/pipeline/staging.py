@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topicgrid.core.progress import log
+from topicgrid.core.storage import digest_of
 from topicgrid.errors import StudyError, some
 from topicgrid.pipeline.claims import Claim, held_claim, new_workspace
-from topicgrid.pipeline.digests import digest_of
 from topicgrid.pipeline.receipts import INDEX, Job, Receipt, Receipts
 from topicgrid.pipeline.removal import note, remove_empty_folders, remove_unchanged, set_aside
 
