@@ -183,7 +183,9 @@ def note(path):
     if isinstance(path, str | os.PathLike) and not os.path.isabs(path):
         if job := getattr(sys.modules["__main__"], "snakemake", None):
             os.environ["WATCHED"] = job.params.attempt.job.id  # A notebook's kernel inherits it.
-        if "WATCHED" in os.environ and "/pipeline/" not in sys._getframe(2).f_code.co_filename:
+        reader = sys._getframe(2)
+        reader = reader.f_back if reader.f_code.co_name == "digest_of" else reader
+        if "WATCHED" in os.environ and "/pipeline/" not in reader.f_code.co_filename:
             file = os.open(f"opened/{os.environ['WATCHED']}", os.O_CREAT | os.O_APPEND | 1)
             os.write(file, f"{os.fspath(path)}\\n".encode())
 def watch(event, values):
