@@ -12,8 +12,8 @@ from topicgrid.models.family import family_names
 
 # A package imports only from those before it.
 LAYERS = (
-    "__init__ errors paths core kernels corpus vocabulary embeddings design models selection "
-    "topics validation plots exports study reports pipeline project"
+    "__init__ errors paths core kernels corpus vocabulary embeddings codebooks design models "
+    "selection topics validation plots exports study reports pipeline project"
 ).split()
 MODULES = sorted(LIBRARY.rglob("*.py"))
 CALLERS = sorted(ROOT.glob("workflow/scripts/*.py")) + sorted(ROOT.glob("notebooks/*.py"))

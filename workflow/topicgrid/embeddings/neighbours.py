@@ -30,6 +30,7 @@ class Neighbourhood(NamedTuple):
     translation: np.ndarray  # (d, d), that of what differs between languages in like passages
     links: sparse.csr_array  # (N, N), rows summing to 1
     smoothed: np.ndarray  # (N, at most 128), of length 1
+    in_documents: sparse.csr_array  # (N, D), each one's share of the first document that has it
 
 
 def find_neighbourhood(embeddings: Embeddings) -> Neighbourhood:
@@ -41,7 +42,7 @@ def find_neighbourhood(embeddings: Embeddings) -> Neighbourhood:
         order = np.argsort(luck)
         drawn = np.sort(order[:MAX_PASSAGES])
         weights = np.maximum(weights, 1 / luck[order[MAX_PASSAGES]])  # priority sampling
-        rows, weights, spoken = rows[drawn], weights[drawn], spoken[drawn]
+        rows, first, weights, spoken = rows[drawn], first[drawn], weights[drawn], spoken[drawn]
     weights = (weights / weights.sum()).astype(np.float32)
     vectors = embeddings.passages.vectors[rows].astype(np.float32)
     centre = weights @ vectors
@@ -61,8 +62,11 @@ def find_neighbourhood(embeddings: Embeddings) -> Neighbourhood:
     for _ in range(_STEPS):
         smoothed = unit(links @ smoothed)
     smoothed = unit(smoothed + _OWN * points)
+    in_documents = sparse.csr_array(
+        (cells.data[first], cells.row[first], np.arange(len(rows) + 1)), (len(rows), cells.shape[0])
+    )
     return Neighbourhood(
-        vectors, weights, centre, languages, covariance, translation, links, smoothed
+        vectors, weights, centre, languages, covariance, translation, links, smoothed, in_documents
     )
 
 

@@ -63,3 +63,14 @@ def can_hold_out(counts: Any, is_heldout: np.ndarray, k: int) -> bool:
 def token_totals(counts: sparse.csr_array) -> np.ndarray:
     """Each column's sum (V,), in double precision."""
     return np.ones(counts.shape[0]) @ counts
+
+
+def as_hits(hits: Any, n_documents: int, k: int) -> sparse.csr_array:
+    """A codebook's (D, C), if they go with these documents and K topics."""
+    if hits.shape[0] != n_documents or hits.shape[1] > k:
+        raise StudyError(
+            f"The keywords are for {hits.shape[0]:,} documents and {hits.shape[1]} categories, and "
+            f"the fit for {n_documents:,} documents and {k} topics. Give the same documents, and "
+            "a topic for each category."
+        )
+    return as_counts(hits)

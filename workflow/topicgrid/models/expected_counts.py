@@ -73,11 +73,11 @@ class ExpectedCounts:
 
         shares = np.random.default_rng(seed).standard_exponential((v, k), np.float32)
         shares *= (self.frequencies / shares.sum(axis=1))[:, None]
-        self._restart(self.lengths[:, None] / k, shares)
+        self.restart(self.lengths[:, None] / k, shares)
 
     def start_from(self, beta: np.ndarray, theta: np.ndarray) -> None:
         """Start again, from these topics (K, V) and shares (D, K)."""
-        self._restart(theta * self.lengths[:, None], beta.T * (self.lengths @ theta))
+        self.restart(theta * self.lengths[:, None], beta.T * (self.lengths @ theta))
 
     def merge(self, k: int) -> np.ndarray:
         """Merge topics down to K. Returns the (old K, K) matrix of 0 and 1 that did it."""
@@ -85,10 +85,17 @@ class ExpectedCounts:
         merger = np.zeros((self.k, k), np.float32)
         for topic, group in enumerate(merge_plan(*sides, k)):
             merger[group, topic] = 1
-        self._restart(*(side @ merger for side in sides))
+        self.restart(*(side @ merger for side in sides))
         return merger
 
-    def _restart(self, documents: np.ndarray, words: np.ndarray) -> None:
+    def draw_towards(self, words: np.ndarray, pull: np.ndarray) -> None:
+        """Move each N_wk this share of the way to `words`. Both are (V, K)."""
+        for own in (self.words, self._words_ahead):
+            own[:, : self.k] += pull * (words - own[:, : self.k])
+        self.topic_totals = self._words_ahead[:, : self.k].sum(axis=0, dtype=float)
+
+    def restart(self, documents: np.ndarray, words: np.ndarray) -> None:
+        """Start again, from these N_dk (D, K) and N_wk (V, K)."""
         v, self.k = words.shape
         width = padded(self.k)
         self._word_sums = aligned_zeros(len(self._blocks), v, width)

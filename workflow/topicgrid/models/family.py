@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from topicgrid.core.settings import Count, CountOrZero, OneOrMore, Settings, setting
+from topicgrid.core.settings import Count, CountOrZero, OneOrMore, Settings, UserPath, setting
 from topicgrid.errors import StudyError, require_package, suggest
 from topicgrid.models.sizes import MAX_TOPICS
 
@@ -36,6 +36,7 @@ class Needs(NamedTuple):
     anchors: bool = False  # the result of `Family.find_anchors`, which every K shares
     # The documents' vectors. Such a model also gets those that its vocabulary leaves no word of.
     embeddings: bool = False
+    codebook: str | None = None  # a file. Its categories are then the first topics.
 
     @property
     def formulas(self) -> dict[str, str]:
@@ -117,6 +118,16 @@ class Family(Settings):
         for package in self.packages:
             require_package(package, f"The family {self.family}")
         return self
+
+
+class Guidable(Family):
+    """A family whose first topics can be the categories of a codebook."""
+
+    codebook: UserPath | None = setting(
+        None,
+        "A file of your own categories, which become the first topics. `k` is then at least their "
+        "number. Default for `k`: five more.",
+    )
 
 
 def family_names() -> list[str]:

@@ -9,6 +9,8 @@ import numpy as np
 from topicgrid.errors import StudyError
 from topicgrid.models.inputs import Inputs
 
+NO_SHARE = 1e-12  # of an absent category. Many scores would be undefined at 0.
+
 
 @dataclass(eq=False, repr=False)
 class Fit(ABC):
@@ -65,6 +67,11 @@ class Fit(ABC):
     def has_covariates(self) -> bool:
         """Whether the documents' covariates helped to shape the topics."""
         return False
+
+    @property
+    def absent(self) -> np.ndarray:
+        """The topics, from 0, that are categories of which the corpus shows no sign."""
+        return np.flatnonzero(self.theta.max(axis=0, initial=0) <= 2 * NO_SHARE)
 
     def unshrunk(self, theta: np.ndarray) -> np.ndarray:
         """What effects regress, unless that is measured from the words."""

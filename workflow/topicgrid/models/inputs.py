@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from topicgrid.codebooks.guide import Guide
 from topicgrid.embeddings.vectors import Embeddings
 
 
@@ -24,6 +25,7 @@ class Inputs:
     n_groups: int = 1
     anchors: np.ndarray | None = None  # columns of the counts
     embeddings: Embeddings | None = None
+    guide: Guide | None = None
 
     def with_covariates(self, matrices: Mapping[str, np.ndarray]) -> Self:
         """From the design matrices of `Needs.formulas`, by name."""
@@ -36,14 +38,19 @@ class Inputs:
 
     def select(self, rows_of: Callable[[Any], Any], anchors: np.ndarray | None = None) -> Self:
         """The documents whose rows `rows_of` takes from a matrix, with their own anchors."""
-        given = {name: getattr(self, name) for name in ("counts", "design", "groups", "embeddings")}
+        names = "counts", "design", "groups", "embeddings", "guide"
+        given = {name: getattr(self, name) for name in names}
         own = {name: rows_of(matrix) for name, matrix in given.items() if matrix is not None}
         return replace(self, **own, anchors=anchors)
 
     @classmethod
     def without_covariates(
-        cls, counts: Any, tokens: Sequence[str] = (), embeddings: Embeddings | None = None
+        cls,
+        counts: Any,
+        tokens: Sequence[str] = (),
+        embeddings: Embeddings | None = None,
+        guide: Guide | None = None,
     ) -> Self:
         """For any family: a design of ones, and one group."""
-        n = counts.shape[0]
-        return cls(counts, tokens, np.ones((n, 1)), np.zeros(n, np.int64), embeddings=embeddings)
+        design, groups = np.ones((counts.shape[0], 1)), np.zeros(counts.shape[0], np.int64)
+        return cls(counts, tokens, design, groups, embeddings=embeddings, guide=guide)

@@ -63,6 +63,7 @@ def load_fit(folder: str | PathLike[str]) -> StoredFit:
     values: dict[str, Any] = {
         name: np.array(record[name]) if is_array else record[name]
         for name, is_array in _json_fields(family).items()
+        if name in record  # A field that was added later has a default.
     }
     tokens, values["beta"] = read_topic_table(folder / "beta.parquet")
     document_ids, theta = read_topic_table(folder / "theta.parquet")

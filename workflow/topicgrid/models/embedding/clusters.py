@@ -42,11 +42,10 @@ class Clusters:
             for empty in np.flatnonzero(np.bincount(self.labels, minlength=self.k) == 0):
                 can_leave = np.bincount(self.labels)[self.labels] > 1
                 self.labels[np.where(can_leave, closeness, np.inf).argmin()] = empty
-            self._centres = unit(self.members @ self._points)
+            self._centres = unit(members_of(self.labels, self._weights, self.k) @ self._points)
             yield float(self._weights @ closeness)
 
-    @property
-    def members(self) -> sparse.csc_array:
-        """(K, N), with each point's weight in its cluster's row."""
-        n = len(self.labels)
-        return sparse.csc_array((self._weights, self.labels, np.arange(n + 1)), shape=(self.k, n))
+
+def members_of(labels: np.ndarray, weights: np.ndarray, k: int) -> sparse.csc_array:
+    """(K, N), with each point's weight in its label's row."""
+    return sparse.csc_array((weights, labels, np.arange(len(labels) + 1)), shape=(k, len(labels)))

@@ -22,6 +22,7 @@ class Discriminant(NamedTuple):
     slopes: np.ndarray  # (d, K)
     offsets: np.ndarray  # (K,)
     unmixing: np.ndarray  # (K, K), which undoes what doubt does to mean shares
+    hit_weight: float = 0  # what a keyword adds to its category's score
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -32,10 +33,8 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return scores
 
 
-def fit_discriminant(
-    space: Neighbourhood, members: sparse.csc_array, labels: np.ndarray
-) -> Discriminant:
-    """Fisher's, made as sure as a passage's neighbours are of its topic."""
+def fisher(space: Neighbourhood, members: sparse.csc_array) -> tuple[np.ndarray, np.ndarray]:
+    """The slopes and offsets of his linear discriminant, for the centred vectors."""
     sizes = members.sum(axis=1)
     means = members @ space.vectors / sizes[:, None]
     within = (space.covariance - means.T * sizes @ means).astype(float)
@@ -44,8 +43,21 @@ def fit_discriminant(
     within += _RIDGE * spread / len(within) * np.eye(len(within))
     slopes = linalg.solve(within, means.T, assume_a="pos").astype(np.float32)
     slopes -= space.languages.T @ (space.languages @ slopes)
-    offsets = -np.einsum("kd,dk->k", means, slopes) / 2
+    return slopes, -np.einsum("kd,dk->k", means, slopes) / 2
+
+
+def make_as_sure(
+    space: Neighbourhood,
+    labels: np.ndarray,
+    slopes: np.ndarray,
+    offsets: np.ndarray,
+    hits: np.ndarray | None = None,
+    hit_weight: float = 0,
+) -> Discriminant:
+    """The rule with these scores, as sure as a passage's neighbours are of its topic."""
     scores = space.vectors @ slopes + offsets
+    if hits is not None:
+        scores[:, : hits.shape[1]] += hit_weight * hits
     sharpness = _SHARPER * _calibrate(scores, space, labels)
     for _ in range(_MOST_SHARPENINGS):
         confusion, root = _confusion(softmax(sharpness * scores), space.weights)
@@ -53,7 +65,8 @@ def fit_discriminant(
             break
         sharpness *= 1.1
     offsets = sharpness * (offsets - space.centre @ slopes)
-    return Discriminant(sharpness * slopes, offsets, _unmixing(confusion, root))
+    unmixing = _unmixing(confusion, root)
+    return Discriminant(sharpness * slopes, offsets, unmixing, sharpness * hit_weight)
 
 
 def _calibrate(scores: np.ndarray, space: Neighbourhood, labels: np.ndarray) -> float:

@@ -6,16 +6,18 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
+from topicgrid.codebooks.guide import Guide
 from topicgrid.compiling import compiled
 from topicgrid.embeddings.vectors import Embeddings
 from topicgrid.errors import StudyError
 from topicgrid.kernels.threads import BlockMap, block_map
-from topicgrid.models.checks import as_counts, check_k
-from topicgrid.models.embedding.clusters import Clusters
-from topicgrid.models.embedding.discriminant import fit_discriminant, softmax
+from topicgrid.models.checks import as_counts, as_hits, check_k
+from topicgrid.models.embedding.clusters import Clusters, members_of
+from topicgrid.models.embedding.discriminant import Discriminant, fisher, make_as_sure, softmax
+from topicgrid.models.embedding.guided import MOST_HITS, guided_rule
 from topicgrid.models.fit import Fit
 from topicgrid.models.inputs import Inputs
-from topicgrid.models.stopping import Progress, check_stopping, gain_under, iterate
+from topicgrid.models.stopping import Progress, Run, check_stopping, gain_under, iterate
 
 _TRIES = 3  # of k-means, in one start
 _BLOCK = 8192  # passages
@@ -30,6 +32,7 @@ class EmbeddingFit(Fit, family="embedding"):
     offsets: np.ndarray  # (K,)
     unmixing: np.ndarray  # (K, K)
     sizes: np.ndarray  # (K,), the topics' mean shares
+    hit_weight: float = 0
 
     scores: ClassVar = ("heldout",)
     shares_from: ClassVar = "meaning"
@@ -50,8 +53,9 @@ class EmbeddingFit(Fit, family="embedding"):
                 f"These vectors have {width} dimensions, and those that the topics were fitted to "
                 f"had {len(self.slopes)}. Make them with the same encoder."
             )
+        rule = Discriminant(self.slopes, self.offsets, self.unmixing, self.hit_weight)
         with block_map(threads) as each:
-            return _theta(inputs.embeddings, self.slopes, self.offsets, each)
+            return _theta(inputs.embeddings, inputs.guide, rule, each)
 
     def unshrunk(self, theta: np.ndarray) -> np.ndarray:
         return theta @ self.unmixing
@@ -64,6 +68,7 @@ def fit_embedding(
     seed: int = 1,
     threads: int = 1,
     *,
+    guide: Guide | None = None,
     max_iter: int = 100,
     tol: float = 1e-4,
     progress: Progress | None = None,
@@ -76,6 +81,7 @@ def fit_embedding(
         counts: (D, V), sparse. They give the topics their words, and shape nothing else. Rows may
             be empty.
         threads: Never changes the result.
+        guide: From a codebook, whose categories become the first topics.
         tol: k-means stops when a step gains less than this share of the objective.
         progress: Called with each iteration's number, from 1, and objective.
     """
@@ -96,31 +102,49 @@ def fit_embedding(
                 f"K = {k} is too many topics for {len(space.weights):,} distinct passages. Lower K."
             )
 
-        def attempt(rng: np.random.Generator) -> Any:
-            clusters = Clusters(space.smoothed, space.weights, k, rng)
-            return iterate(clusters.steps(), max_iter, gain_under(tol), progress), clusters
+        runs: list[Run] = []
 
-        tries = each(attempt, np.random.default_rng(seed).spawn(_TRIES))
-        run, clusters = max(tries, key=lambda found: found[0].trace[-1])
-        rule = fit_discriminant(space, clusters.members, clusters.labels)
-        theta = _theta(embeddings, rule.slopes, rule.offsets, each)
+        def cluster(rows: Any, n: int) -> np.ndarray:
+            def attempt(rng: np.random.Generator) -> tuple[Run, np.ndarray]:
+                clusters = Clusters(space.smoothed[rows], space.weights[rows], n, rng)
+                run = iterate(clusters.steps(), max_iter, gain_under(tol), progress)
+                return run, clusters.labels
+
+            tries = each(attempt, np.random.default_rng(seed).spawn(_TRIES))
+            run, labels = max(tries, key=lambda found: found[0].trace[-1])
+            runs.append(run)
+            return labels
+
+        if guide:
+            hits = as_hits(guide.hits, counts.shape[0], k)
+            rule, labels = guided_rule(space, hits, guide.vectors, k, cluster)
+        else:
+            labels = cluster(slice(None), k)
+            rule = make_as_sure(space, labels, *fisher(space, members_of(labels, space.weights, k)))
+        theta = _theta(embeddings, guide, rule, each)
         beta = _topic_words(counts, theta)
-    own = {**run._asdict(), **rule._asdict(), "sizes": theta.mean(axis=0)}
-    return EmbeddingFit(beta, theta, float(run.trace[-1]), **own)
+    sums = members_of(labels, space.weights, k) @ space.smoothed
+    objective = float(np.linalg.norm(sums, axis=1).sum())
+    run = runs[0] if runs else Run(1, True, np.array([objective]))
+    return EmbeddingFit(beta, theta, objective, *run, sizes=theta.mean(axis=0), **rule._asdict())
 
 
 def _theta(
-    embeddings: Embeddings, slopes: np.ndarray, offsets: np.ndarray, each: BlockMap
+    embeddings: Embeddings, guide: Guide | None, rule: Discriminant, each: BlockMap
 ) -> np.ndarray:
     """The mean of each document's passages' shares, by their lengths."""
     weights, vectors = embeddings.weights, embeddings.passages.vectors
-    theta = np.empty((weights.shape[0], len(offsets)))
-    slopes, offsets = slopes.astype(np.float32), offsets.astype(np.float32)
+    theta = np.empty((weights.shape[0], len(rule.offsets)))
+    slopes, offsets = rule.slopes.astype(np.float32), rule.offsets.astype(np.float32)
 
     def solve(first: int) -> None:
         own = weights[first : first + _BLOCK]
-        shares = softmax(vectors[own.indices].astype(np.float32) @ slopes + offsets)
-        mixed = sparse.csr_array((own.data, np.arange(own.nnz), own.indptr)) @ shares
+        mix = sparse.csr_array((own.data, np.arange(own.nnz), own.indptr))
+        scores = vectors[own.indices].astype(np.float32) @ slopes + offsets
+        if guide:  # A document's keywords are spread over its passages.
+            hits = (mix.T @ guide.hits[first : first + _BLOCK]).toarray()
+            scores[:, : hits.shape[1]] += rule.hit_weight * np.minimum(hits, MOST_HITS)
+        mixed = mix @ softmax(scores)
         theta[first : first + _BLOCK] = mixed / mixed.sum(axis=1, keepdims=True)
 
     each(solve, range(0, len(theta), _BLOCK))

@@ -4,21 +4,24 @@
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.checks import as_counts, as_training_counts
 from topicgrid.models.cvb0 import Cvb0
 from topicgrid.models.expected_counts import fold_in
-from topicgrid.models.fit import Fit
+from topicgrid.models.fit import NO_SHARE, Fit
+from topicgrid.models.inputs import Inputs
 from topicgrid.models.lda.concentration import TokenPairs
 from topicgrid.models.stopping import Progress, check_stopping, iterate, range_under
 
 THETA_TOLERANCE = 1e-3
+HIT_WEIGHT = 6  # A keyword counts as this many further tokens, which only its category's topic has.
 # The sweeps before which the sum of α is measured. Topics form better while it is too large.
 _MEASURED = (1, 8, 16)
 
@@ -27,14 +30,37 @@ _MEASURED = (1, 8, 16)
 class LdaFit(Fit, family="lda"):
     """An LDA model. The objective is the log probability of each token given all the others."""
 
-    alpha: np.ndarray  # (K,)
+    alpha: np.ndarray  # (K,), 0 for a category that is absent
     eta: float
+    # (C,) with a codebook: the share of each category's topic that its keywords' tokens take.
+    hit_rates: np.ndarray = field(default_factory=lambda: np.empty(0))
 
     def infer(self, counts: Any, threads: int = 1) -> np.ndarray:
         """The mean of θ (D, K) under a fixed β. An empty row gets the prior's."""
-        counts = as_counts(counts, self.beta.shape[1])
+        return self._fold_in(as_counts(counts, self.beta.shape[1]), self.beta, threads)
+
+    def infer_from(self, inputs: Inputs, threads: int = 1) -> np.ndarray:
+        if not (inputs.guide and len(self.hit_rates)):
+            return self.infer(inputs.counts, threads)
+        rates = np.eye(len(self.beta), len(self.hit_rates)) * self.hit_rates
+        beta = np.hstack([self.beta * (1 - rates.sum(axis=1, keepdims=True)), rates])
+        counts = with_hits(as_counts(inputs.counts, self.beta.shape[1]), inputs.guide.hits)
+        return self._fold_in(counts, beta, threads)
+
+    def _fold_in(self, counts: sparse.csr_array, beta: np.ndarray, threads: int) -> np.ndarray:
+        kept = self.alpha > 0
         with block_map(threads) as each:
-            return fold_in(counts, self.beta, self.alpha, True, THETA_TOLERANCE, each)[0]
+            found = fold_in(counts, beta[kept], self.alpha[kept], True, THETA_TOLERANCE, each)[0]
+        if kept.all():
+            return found
+        theta = np.full((len(found), len(kept)), NO_SHARE)
+        theta[:, kept] = found
+        return theta
+
+
+def with_hits(counts: sparse.csr_array, hits: Any) -> sparse.csr_array:
+    """(D, V + C), with a token for each category's keywords."""
+    return as_counts(sparse.hstack([counts, HIT_WEIGHT * as_counts(hits)], "csr"))
 
 
 def fit_lda(

@@ -1,0 +1,5 @@
+"""A researcher's own categories, and where their keywords occur."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
