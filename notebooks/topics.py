@@ -18,6 +18,7 @@ from topicgrid.plots.robustness import plot_survival
 from topicgrid.plots.topics import plot_correlations, plot_prevalence
 from topicgrid.reports import sentences
 from topicgrid.reports.blocks import bullets, folded, heading, link, paragraph, show, table, tag
+from topicgrid.reports.codebook_section import codebook_section
 from topicgrid.reports.effect_sentences import effect_summary
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.methods import methods_paragraph
@@ -37,7 +38,9 @@ from topicgrid.topics.settings import ReadingSettings
 MAX_PANELS = 16
 figure = Figures(folder)
 files = Results(results, vocabulary=vocabulary, model=model, k=k)
-findings = Findings(files, labels, ReadingSettings.check(settings.get("reading")))
+findings = Findings(
+    files, labels, ReadingSettings.check(settings.get("reading")), settings.get("checked")
+)
 names = findings.labels
 topics = findings.topics.loc[names.index]
 links = pd.Series({topic: topic_link(findings, topic) for topic in findings.topics.index})
@@ -58,10 +61,16 @@ if topics["theme"].isna().all():
 show(
     heading(f"Findings: {model_name(files.fit_name)}", 1),
     bullets(sentences.headline(findings)),
+    sentences.on_coding(findings),
     bullets(sentences.cautions(findings), "warnings"),
     folded(
         f"A new {labels}, with all your entries and the closest topics filled in. Read them first.",
-        tag("pre", draft_labels(findings.entries, findings.key, findings.leading_words, labels)),
+        tag(
+            "pre",
+            draft_labels(
+                findings.entries, findings.key, findings.leading_words, labels, findings.categories
+            ),
+        ),
     )
     if findings.unplaced and not has_private_comments(findings.entries)
     else "",
@@ -90,8 +99,9 @@ show(
         "The share of the average document that each topic makes up.",
     ),
 )
-if findings.topics["hidden"].any():
+if any(label.hide for label in findings.placed.values()):
     show(paragraph(f"Hidden topics make up the other {1 - topics['prevalence'].sum():.1%}."))
+show(*codebook_section(findings, links))
 
 # %%
 if themes := findings.themes:

@@ -19,6 +19,7 @@ groups:
   build_vocabulary: prepare
   build_design: prepare
   find_anchors: prepare
+  find_keywords: prepare
   report_corpus: prepare
   report_vocabularies: prepare
   widen_grid: select
@@ -36,5 +37,9 @@ groups:
   write_form: findings
   score_answers: findings
   report_validation: findings
+  draw_sample: findings
+  write_coding_forms: findings
+  correct_figures: findings
+  report_coding: findings
   report_topics: findings
   write_index: findings

@@ -18,14 +18,15 @@ from statsmodels.stats.proportion import proportion_confint
 
 from topicgrid.errors import StudyError
 from topicgrid.plots.intrusion import plot_tests, plot_topics
-from topicgrid.reports.forms import write_form
+from topicgrid.reports.intrusion_form import write_form
 from topicgrid.validation.intrusion.answers import read_answers
 from topicgrid.validation.intrusion.files import raters_files
 from topicgrid.validation.intrusion.intervals import mean_interval, share_interval
 from topicgrid.validation.intrusion.items import are_items_of, draw_items
-from topicgrid.validation.intrusion.keys import key_name, make_key, store_key
+from topicgrid.validation.intrusion.keys import make_key, store_key
 from topicgrid.validation.intrusion.scores import score_raters, score_tests, score_topics
 from topicgrid.validation.intrusion.settings import ValidationSettings
+from topicgrid.validation.records import record_name
 
 STORED = Path(__file__).parents[1] / "fixtures" / "stored" / "validation"
 MARKUP = '<img src="//example.org/x" onerror="alert(1)"></script>&amp;{x}'
@@ -48,7 +49,7 @@ def right_answers(key):
 
 
 def save(path, key, answers, rater="ann", minute=0, **changes):
-    content = {"format_version": 1, "study": key["study"], "key": key_name(key), "rater": rater}
+    content = {"format_version": 1, "study": key["study"], "key": record_name(key), "rater": rater}
     content |= {"saved": f"2026-01-01T10:{minute:02}:00.000Z", "answers": answers}
     path.write_text(json.dumps(content | changes))
 
@@ -269,7 +270,7 @@ def test_other_studies_and_other_fits_are_kept_apart(tmp_path, key):
     save(tmp_path / "new.json", refit, {1: 1, 2: 1})
     save(tmp_path / "guide.json", key | {"study": "results/guide"}, {1: 1})
     totals = score_tests(answers_in(tmp_path)).groupby("key")["n_answers"].sum()
-    assert totals.to_dict() == {key_name(key): 1, key_name(refit): 2}
+    assert totals.to_dict() == {record_name(key): 1, record_name(refit): 2}
 
 
 @pytest.mark.parametrize(
@@ -327,7 +328,7 @@ def test_a_form_is_filled_in_reloaded_saved_and_scored(tmp_path):
     def download(page):
         with page.expect_download() as started:
             page.get_by_text("Save answers", exact=True).click()
-        assert started.value.suggested_filename == f"{rater}_{key_name(key)}.json"
+        assert started.value.suggested_filename == f"{rater}_{record_name(key)}.json"
         shutil.copy(started.value.path(), tmp_path / started.value.suggested_filename)
         return answers_in(tmp_path)["correct"].tolist()
 

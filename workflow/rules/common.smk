@@ -13,7 +13,7 @@ from topicgrid.pipeline.resources import ENCODING_THREADS, Budget, read_threads,
 from topicgrid.pipeline.tracking import Tracker, watched
 from topicgrid.study.config import NAME
 from topicgrid.study.loading import DEFAULT_FILE, load_study
-from topicgrid.study.results import FIT, Results
+from topicgrid.study.results import FIT, Results, model_key
 from topicgrid.study.user_files import user_files
 
 # There is no `configfile:` directive, because Snakemake would merge that file into every study.

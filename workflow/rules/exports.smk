@@ -1,4 +1,4 @@
-EXPORTED = RESULTS.exported | CORPUS.files("documents") | MODEL.files("theta")
+EXPORTED = RESULTS.exported | CORPUS.files("documents") | MODEL.files("theta fit")
 # By the values of `exports`, a file that each rule writes.
 EXPORTS = {
     "csv": RESULTS.csv["documents"],

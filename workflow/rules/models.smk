@@ -44,6 +44,29 @@ rule find_anchors:
         "../scripts/find_anchors.py"
 
 
+rule find_keywords:
+    input:
+        lambda wildcards: watched([GRID.codebook(wildcards.model)]),
+        **CORPUS.files("documents words"),
+        **VOCABULARY.files("vocabulary"),
+        encoder=lambda wildcards: GRID.encoder_files(wildcards.model),
+        ticket=ticket("find_keywords"),
+    output:
+        **RESULTS.grid.files("keywords codebook"),
+    log:
+        f"{LOGS}/find_keywords/{{vocabulary}}/{{model}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("find_keywords"),
+    params:
+        codebook=lambda wildcards: GRID.codebook(wildcards.model),
+        also_reads=lambda wildcards: [GRID.codebook(wildcards.model)],
+        attempt=attempt("find_keywords"),
+    script:
+        "../scripts/find_keywords.py"
+
+
 # Also writes starts/ and heldout/. As `directory()` outputs, they would be removed with all in them.
 rule fit_model:
     input:

@@ -13,12 +13,24 @@ add_report(
         *MODEL.files("fit vocabulary preparation").values(),
         *SELECTION.files("models chosen").values(),
         *(path for name, path in TOPICS.files().items() if name != "labels_draft"),
+        corrections_of,
     ],
     per_model=True,
-    parameters={"labels": STUDY.labels, "settings": STUDY.model_dump(include={"reading"})},
+    parameters={
+        "labels": STUDY.labels,
+        "settings": STUDY.model_dump(include={"reading"})
+        | {"checked": bool(CODED) and CODERS.model},
+    },
     also_reads=[STUDY.labels],
     threads=lambda wildcards: report_threads(int(wildcards.k)),
 )
+if CODED:
+    add_report(
+        "coding",
+        "The categories, as people would have coded them",
+        "shares and effects that the coded sample has corrected, and how well the model did.",
+        reads=[*CORRECTED.values(), *CORPUS.files("effects").values(), CODING["codes"]],
+    )
 add_report(
     "corpus",
     "The corpus",
@@ -64,6 +76,7 @@ rule write_index:
         CORPUS["effects"],  # Named here, so that its job runs before the fits.
         report_pages,
         wanted_files,
+        CODING_FORMS,
         chosen=SELECTION["chosen"],
         ticket=ticket("write_index"),
     output:
@@ -79,6 +92,7 @@ rule write_index:
         settings=lambda _: STUDY.model_dump(),
         reports=lambda _: [row.listing for row in WANTED_REPORTS],
         raters=lambda _: STUDY.validation.raters,
+        coders=lambda _: CODERS.coders,
         attempt=attempt("write_index"),
     script:
         "../scripts/write_index.py"

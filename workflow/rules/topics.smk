@@ -4,10 +4,12 @@ rule describe_topics:
         **COUNTED,
         **FITTED,
         **VOCABULARY.files("vocabulary"),
+        keywords=lambda wildcards: GRID.keyword_files(wildcards.vocabulary, wildcards.model),
         ticket=ticket("describe_topics"),
     output:
         **TOPICS.files("terms prevalence documents correlations"),
         **TOPICS.files("group_terms language_terms word_mass phrases"),
+        **TOPICS.files("keywords suggestions"),
         **TOPICS.files("shares effects contrasts coefficients trends observed"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
@@ -77,6 +79,7 @@ rule fit_controls:
         **COUNTED,
         **FITTED,
         embeddings=lambda wildcards: GRID.embedding_files(wildcards.model),
+        keywords=lambda wildcards: GRID.keyword_files(wildcards.vocabulary, wildcards.model),
         ticket=ticket("fit_controls"),
     output:
         **TOPICS.files("shuffled_beta sampled_beta cohesion"),

@@ -4,12 +4,6 @@ from topicgrid.validation.intrusion.files import raters_files, tested_models
 
 VALIDATED_STUDY = STUDY.validation.study or RESULTS.root
 
-if Path(STUDY.validation.folder).resolve().is_relative_to(Path(RESULTS.root).resolve()):
-    sys.exit(
-        f"Configuration error. validation.folder: keys and answers would be deleted with {RESULTS}. "
-        "Choose a folder in data."
-    )
-
 RATED = raters_files(STUDY.validation.folder, VALIDATED_STUDY)
 if RATED.other_studies and STUDY.validation.raters and workflow.is_main_process:
     logger.info(

@@ -19,13 +19,14 @@ with start_job(snakemake) as job:
     if not Path(path).exists():
         log.info(f"There is no {path} yet, so topics are named by their words.")
     labels, words = read_labels(path), leading_words(pd.read_parquet(snakemake.input.terms))
-    job.outputs["labels_draft"].write_text(draft_labels(labels, key, words, path), encoding="utf-8")
+    files = ModelFiles(job.results)
+    draft = draft_labels(labels, key, words, path, files.categories)
+    job.outputs["labels_draft"].write_text(draft, encoding="utf-8")
 
     placed, unplaced = place_labels(labels, key, words)
     tables = {}
     if themes := theme_topics(placed, incomplete_themes(unplaced, key)):
         documents = read_covariates(snakemake.input.documents)
         questions = QuestionSet(documents, **snakemake.params.settings)
-        files = ModelFiles(job.results)
         tables = questions.estimate(files.fit(), files.corpus(), themes)
     job.save(theme_tables(tables))

@@ -8,7 +8,9 @@ from topicgrid.core.storage import read_json
 from topicgrid.models.storage import read_topic_table
 from topicgrid.study.compared_fits import distinct_fits, estimators, topics_of_starts
 from topicgrid.study.documents import read_covariates
+from topicgrid.study.model_files import ModelFiles
 from topicgrid.topics.across_fits import match_across
+from topicgrid.topics.categories import with_categories
 from topicgrid.topics.effects.question_set import QuestionSet
 from topicgrid.topics.robustness import judge_topics
 from topicgrid.topics.specifications import estimate_across
@@ -30,4 +32,5 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     questions = QuestionSet(documents, **snakemake.params.settings, threads=snakemake.threads)
     own = pd.read_parquet(inputs.contrasts), pd.read_parquet(inputs.trends)
     job.save(estimate_across(*own, job.results.fit_name, matches, estimators(fits, questions)))
-    job.save({"robustness": matches, "verdicts": verdicts})
+    names = ModelFiles(job.results).categories
+    job.save(with_categories({"robustness": matches, "verdicts": verdicts}, names))

@@ -3,16 +3,19 @@ from topicgrid.pipeline.job import start_job
 from topicgrid.corpus.words import read_words
 from topicgrid.study.documents import read_covariates
 from topicgrid.study.model_files import ModelFiles
-from topicgrid.topics.description import describe_model
+from topicgrid.study.model_inputs import read_hits
+from topicgrid.topics.categories import with_categories
+from topicgrid.topics.description import describe_codebook, describe_model
 from topicgrid.topics.effects.question_set import QuestionSet
 from topicgrid.topics.settings import ReadingSettings
 from topicgrid.vocabulary.learnt import Vocabulary
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     files = ModelFiles(job.results)
-    fit, corpus = files.fit(), files.corpus()
+    fit, corpus, names = files.fit(), files.corpus(), files.categories
     documents, settings = read_covariates(snakemake.input.documents), snakemake.params.settings
-    job.save(QuestionSet(documents, **settings, threads=snakemake.threads).estimate(fit, corpus))
+    questions = QuestionSet(documents, **settings, threads=snakemake.threads)
+    job.save(with_categories(questions.estimate(fit, corpus), names))
     tables = describe_model(
         fit,
         corpus,
@@ -22,4 +25,6 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
         ReadingSettings.check(snakemake.params.reading),
         settings["author"],
     )
-    job.save(tables)
+    if names:
+        tables |= describe_codebook(fit, corpus, files.codebook, *read_hits(job.results), tables)
+    job.save(with_categories(tables, names))

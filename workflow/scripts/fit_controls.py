@@ -7,15 +7,16 @@ from topicgrid.models.inputs import Inputs
 from topicgrid.models.starts import fit_start
 from topicgrid.models.storage import topic_table
 from topicgrid.study.model_files import ModelFiles
-from topicgrid.study.model_inputs import read_embeddings
+from topicgrid.study.model_inputs import read_embeddings, read_guide
 from topicgrid.topics.chance import cohesion, noise_baseline, sample_rows, shuffle_words
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k} on shuffled words and on a sample") as job:
     files = ModelFiles(job.results)
     corpus, k, betas = files.corpus(), int(snakemake.wildcards.k), {}
     embeddings = read_embeddings(job.results, corpus, files.model.needs())
+    guide = read_guide(job.results, corpus, files.model.needs())
     rows, shuffled = sample_rows(corpus.training, k), shuffle_words(corpus.training)
-    # Shuffled words go with any vectors, since they then have nothing to do with them.
+    # Shuffled words go with any vectors and keywords, since they then have nothing to do with them.
     controls = {
         "shuffled": (
             shuffled,
@@ -24,7 +25,9 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k} on shuffled words and on a 
         "sampled": (corpus.training[rows], rows),
     }
     for name, (counts, own) in controls.items():
-        inputs = Inputs.without_covariates(counts, corpus.tokens, embeddings and embeddings[own])
+        inputs = Inputs.without_covariates(
+            counts, corpus.tokens, embeddings and embeddings[own], guide and guide[own]
+        )
         betas[name] = fit_start(files.model, inputs, k, files.start, snakemake.threads).beta
         table = topic_table("token", corpus.tokens, betas[name])
         pq.write_table(table, job.outputs[f"{name}_beta"])

@@ -2,7 +2,7 @@ from topicgrid.pipeline.job import start_job
 
 from topicgrid.core.progress import log
 from topicgrid.reports.blocks import excerpt
-from topicgrid.reports.forms import LONGEST_TEXT, write_form
+from topicgrid.reports.intrusion_form import LONGEST_TEXT, write_form
 from topicgrid.study.documents import read_rows
 from topicgrid.study.model_files import ModelFiles
 from topicgrid.study.vocabulary_files import read_placement, read_tokens

@@ -16,5 +16,5 @@ with start_job(snakemake) as job:
     remove_leftovers(receipts, study)
     reports = [Report(**report) for report in snakemake.params.reports]
     chosen, raters = read_json(snakemake.input.chosen), snakemake.params.raters
-    write_index(job.outputs["page"], job.results, reports, chosen, raters)
+    write_index(job.outputs["page"], job.results, reports, chosen, raters, snakemake.params.coders)
 log.info(f"Open {snakemake.output.page} in a browser.")

@@ -8,7 +8,6 @@ from topicgrid.codebooks.categories import Codebook
 from topicgrid.corpus.tokenizer import tokenize
 from topicgrid.embeddings.encoding import embed
 from topicgrid.embeddings.sources import Source
-from topicgrid.embeddings.vectors import unit
 
 
 def embed_codebook(codebook: Codebook, model: str | Source | None = None) -> np.ndarray:
@@ -18,7 +17,7 @@ def embed_codebook(codebook: Codebook, model: str | Source | None = None) -> np.
         for name, own in codebook.items()
     ]
     found = embed([text.replace(": . ", ": ").rstrip(":. ") or text for text in texts], model)
-    return unit(found.weights @ found.passages.vectors.astype(np.float32))
+    return found.document_vectors().astype(np.float32)
 
 
 def with_keywords(codebook: Codebook, stop_words: Collection[str]) -> Codebook:

@@ -67,6 +67,17 @@ class Embeddings:
         shares = sizes / np.bincount(texts, sizes)[texts]
         return sparse.csr_array((shares, (texts, np.arange(len(texts)))))[self.texts]
 
+    def document_vectors(self) -> np.ndarray:
+        """(D, dimensions): the mean of each document's passages, in half precision."""
+        means = np.empty(self.shape, np.float16)
+        for first in range(0, len(means), 8192):
+            own = self.weights[first : first + 8192]
+            mix = sparse.csr_array((own.data, np.arange(own.nnz), own.indptr))
+            means[first : first + 8192] = unit(
+                mix @ self.passages.vectors[own.indices].astype("f4")
+            )
+        return means
+
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
         """What every K and every start shares."""

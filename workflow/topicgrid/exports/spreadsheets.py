@@ -1,7 +1,7 @@
 """CSV and Excel files in which no text can become a formula."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -50,8 +50,16 @@ def as_sheet(name: str, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(taken)
 
 
-def write_workbook(sheets: Mapping[str, pd.DataFrame], path: str | Path) -> None:
-    """A sheet for each table. A text too long for one cell goes on in further columns."""
+def write_workbook(
+    sheets: Mapping[str, pd.DataFrame],
+    path: str | Path,
+    wide: Container[str] = (),
+    choices: Mapping[str, Mapping[str, str]] | None = None,
+) -> None:
+    """A sheet for each table. A text too long for one cell goes on in further columns.
+
+    The `wide` columns wrap. `choices` has, by sheet and column, the range of its allowed values.
+    """
     from xlsxwriter import Workbook
 
     with Workbook(path, {"constant_memory": True, "remove_timezone": True}) as book:
@@ -67,6 +75,12 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: str | Path) -> None
                 kind = table[header].dtype.kind
                 if kind == "M":
                     sheet.set_column(column, column, 16, date)
+                if header in wide:
+                    sheet.set_column(column, column, 90, book.add_format({"text_wrap": True}))
+                if source := (choices or {}).get(name, {}).get(header):
+                    sheet.set_column(column, column, 30, book.add_format({"num_format": "@"}))
+                    allowed = {"validate": "list", "source": source}
+                    sheet.data_validation(1, column, max(len(table), 1), column, allowed)
                 by_kind = {"b": sheet.write_boolean, "M": sheet.write_datetime}
                 writers.append(
                     sheet.write_number if kind in "iuf" else by_kind.get(kind, sheet.write_string)

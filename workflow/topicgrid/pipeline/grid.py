@@ -6,7 +6,7 @@ from typing import Any
 
 from topicgrid.pipeline.resources import SHARD_WORDS
 from topicgrid.study.config import Study
-from topicgrid.study.results import Results
+from topicgrid.study.results import Results, first_of
 
 
 class Grid:
@@ -67,7 +67,20 @@ class Grid:
         paths = [*results.grid.files("anchors heldout_anchors").values()] * needs.anchors
         for name in needs.formulas:
             paths += results.at(covariates=name).grid.files("matrix state").values()
-        return paths + self.embedding_files(model)
+        return paths + self.keyword_files(vocabulary, model) + self.embedding_files(model)
+
+    def codebook(self, model: str) -> str:
+        """The user's file, if this model has one."""
+        return self._study.models[model].needs().codebook or ""
+
+    def keyword_files(self, vocabulary: str, model: str) -> list[str]:
+        """What is made of that file."""
+        folder = self._results.at(vocabulary=vocabulary, model=model).grid
+        return [*folder.files("keywords codebook").values()] if self.codebook(model) else []
+
+    def encoder_files(self, model: str) -> list[str]:
+        """The record of the encoder, if this model needs one."""
+        return [self._results.embeddings["encoder"]] * self._study.models[model].needs().embeddings
 
     def embedding_files(self, model: str) -> list[str]:
         """What stands for the vectors among a job's inputs, if this model needs them."""
@@ -94,6 +107,10 @@ class Grid:
         """Paths with the wildcards of a fit, filled in for each chosen model."""
         chosen = self._decided("choose_models", self._results.selection["chosen"])
         return [pattern.format(**model) for model in chosen for pattern in patterns]
+
+    def first_chosen(self, model: str) -> dict[str, Any]:
+        """The `vocabulary`, `model` and `k` of this model's first chosen fit."""
+        return first_of(model, self._decided("choose_models", self._results.selection["chosen"]))
 
     def _fits(self, vocabulary: str | None) -> Iterator[Results]:
         for name in [vocabulary] if vocabulary else self._study.vocabularies:

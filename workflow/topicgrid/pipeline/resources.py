@@ -20,12 +20,14 @@ _COSTS = {
     "build_vocabulary": (750, 0.2, False),
     "report_vocabularies": (350, 0.05, False),
     "gather_texts": (850, 0.1, False),
+    "find_keywords": (750, 0.2, False),
     "fit_model": (750, 1.5, True),
     "widen_grid": (850, 0.1, True),
     "score_models": (850, 0.1, True),
     "fit_controls": (750, 0.3, True),
     "describe_topics": (850, 0.2, True),
     "check_robustness": (750, 0.1, True),
+    "correct_figures": (1100, 1.5, True),
     "infer_new_documents": (1100, 0.6, True),
 }
 _OTHER = (250, 0.1, True)
@@ -118,7 +120,8 @@ class Budget:
             model = self._models[wildcards["model"]]
             fits = (model.starts + 1) * model.cost  # One more for the held-out fit.
         size, k = self._load(wildcards)
-        shards = 1 if rule == "encode_shard" else ceil(size.megabytes * 1e6 / 6 / SHARD_WORDS)
+        is_whole = rule == "infer_new_documents"
+        shards = ceil(size.megabytes * 1e6 / 6 / SHARD_WORDS) if is_whole else 1
         further = _ENCODING_MINUTES * shards * self._encodes(rule, wildcards)
         return runtime_minutes(rule, size, k, fits, attempt) + further * 2 ** (attempt - 1)
 
@@ -128,10 +131,10 @@ class Budget:
         return max(read_threads(size), fit_threads(size, 1, 1))
 
     def _encodes(self, rule: str, wildcards: Mapping[str, str]) -> bool:
-        is_new = (
-            rule == "infer_new_documents" and self._models[wildcards["model"]].needs().embeddings
+        may_encode = rule in ("infer_new_documents", "find_keywords")
+        return rule == "encode_shard" or (
+            may_encode and self._models[wildcards["model"]].needs().embeddings
         )
-        return is_new or rule == "encode_shard"
 
     def _load(self, wildcards: Mapping[str, str]) -> tuple[Size, int]:
         size = self._new_sizes.get(wildcards.get("name", ""), self.size)

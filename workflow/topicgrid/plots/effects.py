@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.collections import LineCollection
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -184,6 +185,15 @@ def _draw_curves(ax: Axes, series: list[tuple[str, pd.DataFrame]], along: str) -
         colour, x = series_style(i)["color"], rows[along]
         x = (x.dt.tz_localize(None) if x.dtype.kind == "M" else x.astype(float)).to_numpy()
         ax.plot(x, rows["estimate"], _DASHES[i % len(_DASHES)], color=colour, label=name)
+        if "uncorrected" in rows:
+            ax.add_collection(
+                LineCollection(
+                    [np.column_stack([ax.convert_xunits(x), rows["uncorrected"]])],
+                    colors=colour,
+                    linewidths=0.7,
+                    linestyles=":",
+                )
+            )
         if len(series) <= _MAX_BANDS:
             ax.fill_between(x, rows["low"], rows["high"], color=colour, alpha=0.18, linewidth=0)
     rows = pd.concat(own for _, own in series)
@@ -229,6 +239,8 @@ def _draw_groups(
         places = pd.Index(levels).get_indexer(rows[along]) + shift
         ax.hlines(places, rows["low"], rows["high"], style["color"])
         ax.plot(rows["estimate"], places, linestyle="", markersize=4.5, label=name, **style)
+        if "uncorrected" in rows:
+            ax.scatter(rows["uncorrected"], places, 16, style["color"], marker="x", linewidths=0.8)
     ax.set_yticks(range(len(levels)), _texts(levels))
     ax.set_ylim(len(levels) - 0.5, -0.5)
     ax.set_xlim(left=min(0, *(rows["low"].min() for _, rows in series)))

@@ -132,7 +132,7 @@ def topic_sentences(findings: Findings, effect: str, topic: int) -> Iterator[str
             if question["has_points"]:  # Then it was seen as the contrast itself.
                 seen, verdict = (seen[0], "There is a clear difference."), _finding(findings, row)
         else:
-            verdict = f"That is not clear enough to generalise beyond {_sample(question)}."
+            verdict = f"That is not clear enough to generalise beyond {sample_of(question)}."
         yield f"{name}{seen[1]} {verdict}"
     for (own, covariate), row in clear.items():
         if own == topic and covariate not in question["vary"]:
@@ -163,7 +163,7 @@ def effect_summary(findings: Findings, effect: str) -> tuple[str, list[str], str
     if largest:
         opening = (
             f"In {len({row.topic for row in largest})} of the {len(labels)} topics, a difference "
-            f"is too large to be chance among {_sample(question)}."
+            f"is too large to be chance among {sample_of(question)}."
         )
         opening += _OF_THESE_AUTHORS * question["ignores_authors"]
     if n := len({topic for topic, _ in clear if topic not in real}):
@@ -217,7 +217,7 @@ def _finding(findings: Findings, row: Any) -> str:
     return " ".join(parts)
 
 
-def _sample(question: dict[str, Any]) -> str:
+def sample_of(question: dict[str, Any]) -> str:
     """What the intervals take for a sample of something larger."""
     units = {"text_id": "texts", "document_id": "documents", None: "documents"}
     unit = units.get(question["cluster"]) or f"groups by {question['cluster']}"
@@ -227,7 +227,7 @@ def _sample(question: dict[str, Any]) -> str:
 def _caveat(question: dict[str, Any], has_clear: bool) -> str:
     opening = "These large differences are not" if has_clear else "No difference is"
     text = (
-        f"{opening} clear enough to generalise beyond {_sample(question)}, once the number of "
+        f"{opening} clear enough to generalise beyond {sample_of(question)}, once the number of "
         "topics is allowed for."
     )
     if question["cluster"] in ("text_id", "document_id", None):

@@ -1,42 +1,19 @@
-"""A rater's form: one page that works offline and does not hold the answers."""
+"""What all forms share: a page that works offline, remembers its answers and saves them."""
 
-from hashlib import sha256
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
-from topicgrid.reports.blocks import bullets, heading, join, paragraph, tag
+from topicgrid.reports.blocks import bullets, join, tag
 from topicgrid.reports.pages import write_page
-from topicgrid.validation.intrusion.keys import FORMAT_VERSION, Key, key_name
+from topicgrid.validation.records import FORMAT_VERSION
 
-LONGEST_TEXT = 4000  # Characters: enough for a chunk of the default length.
-# In this order, and one at a time: later parts show more words, and so give earlier answers away.
-PARTS = {
-    "word": (
-        "Which word does not belong?",
-        "Five of the six words go together. Choose the one that fits least. Among apple, pear, "
-        "hammer, plum, cherry and grape, you would choose hammer.",
-    ),
-    "word_set": (
-        "Which set of words does not belong?",
-        "Three of the four sets are about the same subject. Choose the one about another.",
-    ),
-    "topic": (
-        "Which subject does not belong to the text?",
-        "Read the text. Each row of words stands for a subject. Choose the row that has least to "
-        "do with the text.",
-    ),
-}
-_INSTRUCTIONS = [
-    "Work alone. You see one part at a time, and cannot go back to one that you have finished.",
-    "Choose one answer to each question. If none stands out, make your best guess.",
+_ON_SAVING = [
     "This browser remembers your answers, so you can close the page and go on later.",
     "At the end, press “Save answers”, and send the downloaded file to whoever gave you this "
     "form. The page itself sends nothing.",
 ]
-_ENDING = "You have finished every part. Press “Save answers”, and send the file back."
 _STYLE = Markup(
     "<style>footer { position: sticky; bottom: 0; display: flex; flex-wrap: wrap; gap: .4rem 1rem;"
     " align-items: center; padding: .6rem 0; border-top: 1px solid #c6ccd4; background: #fff; }"
@@ -45,67 +22,39 @@ _STYLE = Markup(
 )
 
 
-def write_form(key: Key, rater: str, path: str | Path) -> None:
-    """Every rater gets the key's items, with questions and options in an order of their own."""
-    if not key["items"]:
-        reason = paragraph("This model's topics have too few words of their own for any test.")
-        write_page(path, join([heading("No questions", 1), reason]))
-        return
-    name = key_name(key)
-    rng = np.random.default_rng(list(sha256(f"{name} {rater}".encode()).digest()))
-    blocks, asked = [], 0
-    for test, (question, advice) in PARTS.items():
-        positions = [i for i, item in enumerate(key["items"]) if item["test"] == test]
-        questions = [
-            _question(key["items"][position], position + 1, number, rng)
-            for number, position in enumerate(rng.permutation(positions), asked + 1)
-        ]
-        asked += len(questions)
-        if questions:
-            blocks.append(
-                tag("section", heading(question), paragraph(advice), *questions, hidden="")
-            )
+def button(text: str, name: str) -> Markup:
+    """One that a form's script finds by this name."""
+    return tag("button", text, type="button", id=name)
+
+
+def write_form_page(
+    path: str | Path,
+    opening: Sequence[Markup],
+    instructions: Sequence[str],
+    questions: Sequence[Markup],
+    buttons: Sequence[Markup],
+    script: str,
+    data: Mapping[str, object],
+) -> None:
+    """`script` runs after `form.js`, and finds `data` in the form's attributes."""
     footer = tag(
         "footer",
         tag("span", id="part"),
-        tag("progress", max=asked, value=0, aria_label="Questions answered"),
+        tag("progress", value=0, aria_label="Questions answered"),
         tag("span", id="count"),
-        tag("button", "Next unanswered", type="button", id="next"),
-        tag("button", "Finish this part", type="button", id="close"),
-        tag("button", "Save answers", type="button", id="save"),
+        button("Next unanswered", "next"),
+        *buttons,
+        button("Save answers", "save"),
         tag("span", id="message", role="status"),
     )
     form = tag(
         "form",
-        join([*blocks, tag("p", _ENDING, id="end", hidden=""), footer]),
+        join([*questions, footer]),
         autocomplete="off",
         hidden="",  # Until the script has put the stored answers back.
         data_version=FORMAT_VERSION,
-        data_study=key["study"],
-        data_key=name,
-        data_rater=rater,
+        **{f"data_{name}": value for name, value in data.items()},
     )
-    opening = [
-        heading(f"Find the odd one out: questions for {rater}", 1),
-        paragraph(
-            "A computer has grouped words by subject. Your answers to these "
-            f"{asked} questions show whether its groups make sense to a person."
-        ),
-        bullets(_INSTRUCTIONS),
-        tag("noscript", bullets(["Open this file in a browser with JavaScript on."], "warnings")),
-    ]
-    write_page(path, join([_STYLE, *opening, form]), script="form.js")
-
-
-def _question(item: dict[str, Any], number: int, asked: int, rng: np.random.Generator) -> Markup:
-    """An option's value is its place in the key, which is itself random."""
-    labels = [
-        tag(
-            "label",
-            Markup('<input type="radio" name="{}" value="{}">').format(number, i + 1),
-            tag("bdi", ", ".join(item["options"][i]["words"])),
-        )
-        for i in rng.permutation(len(item["options"]))
-    ]
-    text = tag("blockquote", item["text"], dir="auto") if "text" in item else ""
-    return tag("fieldset", tag("legend", f"Question {asked}"), text, *labels)
+    no_script = bullets(["Open this file in a browser with JavaScript on."], "warnings")
+    advice = bullets([*instructions, *_ON_SAVING]), tag("noscript", no_script)
+    write_page(path, join([_STYLE, *opening, *advice, form]), scripts=("form.js", script))

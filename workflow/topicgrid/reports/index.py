@@ -18,8 +18,9 @@ def write_index(
     reports: Iterable[Report],
     chosen: list[dict[str, Any]],
     raters: Sequence[str] = (),
+    coders: Sequence[str] = (),
 ) -> None:
-    """Link to the reports, and to each rater's form for each chosen model."""
+    """Link to the reports, to each rater's form for each chosen model, and to the coders'."""
 
     def link_to(text: str, page: str) -> Link:
         return link(text, Path(os.path.relpath(page, results.reports)).as_posix())
@@ -41,6 +42,10 @@ def write_index(
             sections[VALIDATION].append(
                 [link_to(f"The form for {rater} on {model_key(model)}", form)]
             )
+    for coder in coders:
+        form, sheet = results.at(coder=coder).coding_forms.files().values()
+        either = link_to(f"The coding form for {coder}", form), link_to("a spreadsheet", sheet)
+        sections[VALIDATION].append([either[0], ", or the same as ", either[1]])
     for report in reports:
         sections.setdefault(report.section, []).extend(entries(report))
     blocks = [

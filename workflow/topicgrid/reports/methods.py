@@ -1,6 +1,6 @@
 """A methods paragraph, written from what the study actually did."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
@@ -12,7 +12,8 @@ from topicgrid.core.storage import read_json
 from topicgrid.embeddings.settings import PASSAGE_TOKENS
 from topicgrid.embeddings.sources import Source
 from topicgrid.models.family import as_model, find_family
-from topicgrid.reports.names import counted
+from topicgrid.reports.coding_sentences import coding_methods
+from topicgrid.reports.names import counted, listed
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import model_key
 
@@ -26,6 +27,13 @@ REFERENCES = {
     "extraction. Proceedings of the Biennial GSCL Conference, 31–40.",
     "Denny and Spirling 2018": "Denny, M. J. and Spirling, A. (2018). Text preprocessing for "
     "unsupervised learning. Political Analysis 26(2), 168–189.",
+    "Egami et al. 2023": "Egami, N., Hinck, M., Stewart, B. M. and Wei, H. (2023). Using imperfect "
+    "surrogates for downstream inference: Design-based supervised learning for social science "
+    "applications of large language models. NeurIPS.",
+    "Krippendorff 2004": "Krippendorff, K. (2004). Content Analysis: An Introduction to Its "
+    "Methodology, 2nd edition. Sage.",
+    "Särndal et al. 1992": "Särndal, C.-E., Swensson, B. and Wretman, J. (1992). Model Assisted "
+    "Survey Sampling. Springer.",
     "Hopkins and King 2010": "Hopkins, D. J. and King, G. (2010). A method of automated "
     "nonparametric content analysis for social science. American Journal of Political Science "
     "54(1), 229–247.",
@@ -50,15 +58,15 @@ _FILTERS = {
 
 def methods_paragraph(findings: Findings) -> tuple[str, list[str]]:
     """The paragraph, and the references that it cites."""
-    parts = [_corpus, _vocabulary, _model, _evidence]
+    parts = [_corpus, _vocabulary, _model, _evidence, _coding, _software]
     text = " ".join(sentence for part in parts for sentence in part(findings))
-    known = {**REFERENCES, **find_family(findings.fit["family"]).references}
-    return text, [known[key] for key in sorted(known) if key in text]
+    return text, cited(text, find_family(findings.fit["family"]).references)
 
 
-def _listed(items: Iterable[object]) -> str:
-    *first, last = map(str, items)
-    return f"{', '.join(first)} and {last}" if first else last
+def cited(text: str, further: Mapping[str, str] | None = None) -> list[str]:
+    """The references that a text names."""
+    known = {**REFERENCES, **(further or {})}
+    return [known[key] for key in sorted(known) if key in text]
 
 
 def _corpus(findings: Findings) -> Iterator[str]:
@@ -87,7 +95,7 @@ def _corpus(findings: Findings) -> Iterator[str]:
         "boilerplate": cleaning["patterns"],
     }
     if any(removed.values()):
-        yield f"Cleaning removed {_listed(name for name, done in removed.items() if done)}."
+        yield f"Cleaning removed {listed(name for name, done in removed.items() if done)}."
     reasons = {
         "reading": "that were empty, repeated or unreadable",
         "metadata": "of metadata without a text",
@@ -105,7 +113,7 @@ def _corpus(findings: Findings) -> Iterator[str]:
         f"{counted(r.dropped, r.unit)} {reasons[r.stage]}" for r in flow.itertuples() if r.dropped
     ]
     if lost:
-        yield f"These figures leave out {_listed(lost)}."
+        yield f"These figures leave out {listed(lost)}."
     if n := documents["duplicate_of"].notna().sum():
         threshold = stored["duplicates"]["threshold"]
         near = f", or a Jaccard similarity of five-word sequences of {threshold} or more"
@@ -128,12 +136,12 @@ def _vocabulary(findings: Findings) -> Iterator[str]:
     ]
     lists += [f"the {n} most frequent words"] if (n := settings["frequent_stop_words"]) else []
     lists += [f"{n} further words"] if (n := len(settings["extra_stop_words"])) else []
-    spared = f", except {_listed(settings['keep_words'])}" if settings["keep_words"] else ""
+    spared = f", except {listed(settings['keep_words'])}" if settings["keep_words"] else ""
     yield (
         "Words were lower-cased and split at Unicode word boundaries; we removed "
         f"{'words with digits' if settings['digits'] is False else 'numbers'}, words under "
         f"{settings['min_nchar']} characters and "
-        + (f"stop words ({_listed(lists)}{spared})." if lists else "no stop words.")
+        + (f"stop words ({listed(lists)}{spared})." if lists else "no stop words.")
     )
     if settings["normalize"] != "none":
         yield f"Words were {'stemmed' if settings['normalize'] == 'stem' else 'lemmatised'}."
@@ -143,7 +151,7 @@ def _vocabulary(findings: Findings) -> Iterator[str]:
             "npmi": ["an NPMI of at least {min_npmi} (Bouma 2009) and {min_count} occurrences"],
             "top_n": ["their rank by {measure}"],
         }.get(rule["rule"], []) + ["phrase lists"] * bool(rule["files"])
-        yield f"{n:,} phrases, chosen by {_listed(ways).format(**rule)}, became single tokens."
+        yield f"{n:,} phrases, chosen by {listed(ways).format(**rule)}, became single tokens."
     if settings["ngrams"] > 1:
         yield f"Sequences of up to {settings['ngrams']} words were counted beside the words."
     kept = [_FILTERS[step].format(settings[step]) for step in steps["step"] if step in _FILTERS]
@@ -153,7 +161,7 @@ def _vocabulary(findings: Findings) -> Iterator[str]:
     ]
     last = steps.iloc[-1]
     yield (
-        f"Keeping {_listed(kept)} left {last.n_types:,} distinct tokens and "
+        f"Keeping {listed(kept)} left {last.n_types:,} distinct tokens and "
         f"{last.n_occurrences:,} occurrences in {last.n_documents:,} documents."
     )
 
@@ -170,7 +178,12 @@ def _model(findings: Findings) -> Iterator[str]:
         if findings.language_terms:
             yield "Directions that only tell the languages apart were taken out of the vectors."
         yield "The counted words serve only to describe the topics and to compare values of K."
-    yield f"We report {description}; it {ending} {fit['iterations']} iterations."
+    yield f"We report {description}; it {ending} {counted(fit['iterations'], 'iteration')}."
+    if n := len(findings.categories):
+        keywords = counted(len(findings["keywords"]), "keyword")
+        yield f"The first {n} of its topics followed the categories of a codebook with {keywords}."
+        if len(absent := findings.topics.query("is_absent")):
+            yield f"The corpus showed no sign of {listed('“' + absent['label'] + '”')}."
     models = pd.read_parquet(findings.results.selection["models"])
     grid = models[(models["vocabulary"] == vocabulary) & (models["model"] == model)]
     if len(grid) > 1:
@@ -179,7 +192,7 @@ def _model(findings: Findings) -> Iterator[str]:
             "exclusivity (Bischof and Airoldi 2012)",
         ]
         scores += ["held-out likelihood"] if grid["heldout"].notna().any() else []
-        yield f"K = {_listed(grid['k'])} were compared on {_listed(scores)}."
+        yield f"K = {listed(grid['k'])} were compared on {listed(scores)}."
     for chosen in read_json(findings.results.selection["chosen"]):
         if model_key(chosen) == findings.key and chosen["rule"]:
             yield f"We took {chosen['rule']}."
@@ -198,10 +211,10 @@ def _encoding(source: Source) -> str:
 
 
 def _evidence(findings: Findings) -> Iterator[str]:
-    if n := findings.topics["hidden"].sum():
+    if n := sum(label.hide for label in findings.placed.values()):
         yield f"We set aside {counted(n, 'topic')} as uninformative."
     for theme, parts in findings.themes.items():
-        yield f"The theme “{theme}” sums {counted(len(parts), 'topic')} ({_listed(parts)})."
+        yield f"The theme “{theme}” sums {counted(len(parts), 'topic')} ({listed(parts)})."
     for name, question in findings.questions.items():
         yield f"The effect “{name}” uses {question['formula']}. {question['note']}"
     fits = len(findings["robustness"].drop_duplicates(["vocabulary", "model", "k", "start"]))
@@ -214,6 +227,15 @@ def _evidence(findings: Findings) -> Iterator[str]:
             "recurred or split in at least three quarters of the fits with at least as many "
             "topics, one of which used a random sample of the documents."
         )
+
+
+def _coding(findings: Findings) -> Iterator[str]:
+    if findings.coding:
+        agreement = pd.read_parquet(findings.results.coding["agreement"])
+        yield from coding_methods(findings.coding, agreement, findings.questions)
+
+
+def _software(findings: Findings) -> Iterator[str]:
     used = "snakemake", "numpy", "numba", *find_family(findings.fit["family"]).packages
     packages = ", ".join(f"{name} {version(name)}" for name in used)
     yield f"We used topicgrid {__version__} (Python {python_version()}, {packages})."

@@ -1,6 +1,6 @@
 """How reports name things."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 
@@ -12,3 +12,9 @@ def counted(n: int, noun: str) -> str:
 def model_name(model: Mapping[str, Any]) -> str:
     """A fit, from its `vocabulary`, `model` and `k`."""
     return f"{model['model']} with {model['k']} topics on {model['vocabulary']}"
+
+
+def listed(items: Iterable[object]) -> str:
+    """`a, b and c`."""
+    *first, last = map(str, items)
+    return f"{', '.join(first)} and {last}" if first else last

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -12,11 +13,15 @@ from topicgrid.reports.blocks import link
 ASSETS = Path(__file__).parent / "assets"
 
 
-def write_page(path: str | Path, body: Markup, home: str = "", script: str = "report.js") -> None:
+def write_page(
+    path: str | Path, body: Markup, home: str = "", scripts: Sequence[str] = ("report.js",)
+) -> None:
     """The first heading of `body` is the title. `home` is the way back to the index."""
-    shell, style, code = (
-        (ASSETS / name).read_text(encoding="utf-8") for name in ("page.html", "report.css", script)
+    shell, style, *parts = (
+        (ASSETS / name).read_text(encoding="utf-8")
+        for name in ("page.html", "report.css", *scripts)
     )
+    code = "\n".join(parts)
     title = re.search(r"<h1.*?</h1>", body, re.DOTALL)
     page = Markup(shell).format(
         title=Markup(title[0]).striptags() if title else "topicgrid",

@@ -1,12 +1,17 @@
 """What a model found, in words."""
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
 from topicgrid.core.storage import read_json
 from topicgrid.embeddings.settings import SHORT_WORDS
+from topicgrid.reports.blocks import link, paragraph
+from topicgrid.reports.codebook_section import codebook_cautions
 from topicgrid.reports.names import counted
 from topicgrid.study.findings import Findings
 from topicgrid.topics.label_drafts import is_proposal
@@ -59,6 +64,25 @@ def headline(findings: Findings) -> list[str]:
     return lines
 
 
+def on_coding(findings: Findings) -> Markup:
+    """Where the figures to cite are, if people have coded a sample or ought to."""
+    if findings.coding and not findings.coding["obstacle"]:
+        ours = findings.results.at(report="topics").model_report
+        page = Path(os.path.relpath(findings.results.at(report="coding").report["page"], ours))
+        return paragraph(
+            "The figures on this page are the model's alone. For the categories that people have "
+            "coded, cite ",
+            link("the corrected ones", page.as_posix()),
+            ".",
+        )
+    if not findings.categories:
+        return Markup()
+    return paragraph(
+        "These figures are the model's guess at your categories. Before you cite them, have people "
+        "code a random sample, which corrects them: see docs/coding.md."
+    )
+
+
 def cautions(findings: Findings) -> list[str]:
     """What a reader must know before trusting the rest."""
     own = [entry for entry in findings.unplaced if entry.model == findings.key]
@@ -85,7 +109,7 @@ def cautions(findings: Findings) -> list[str]:
             "No topic can safely be told from noise. The corpus may be too small, or its documents "
             "too short: the vocabulary report shows how much text was fitted."
         )
-    return [*lines, *_doubts_about_topics(findings)]
+    return [*lines, *codebook_cautions(findings), *_doubts_about_topics(findings)]
 
 
 def _doubts_about_topics(findings: Findings) -> Iterator[str]:

@@ -47,7 +47,10 @@ _MARKED_WORDS = 25
 def topic_link(findings: Findings, topic: int, prefix: str = "topics/") -> Link | str:
     """To its page, if it is not hidden."""
     if topic not in findings.labels:
-        return f"{topic} (hidden)"
+        is_absent = topic in findings.categories and findings.topics.at[topic, "is_absent"]
+        return (
+            f"{topic}: {findings.categories[topic]} (absent)" if is_absent else f"{topic} (hidden)"
+        )
     return link(findings.labels[topic], f"{prefix}{topic}.html")
 
 
@@ -185,10 +188,12 @@ def _effects(
 
 def contrast_table(contrasts: pd.DataFrame) -> Markup:
     """Rows of `Findings.contrasts`, in percentage points. A `name` or `theme` comes first."""
-    points = contrasts.assign(**{c: 100 * contrasts[c] for c in ("estimate", "low", "high")})
+    numbers = [c for c in ("estimate", "low", "high", "uncorrected") if c in contrasts]
+    points = contrasts.assign(**{c: 100 * contrasts[c] for c in numbers})
     headers = {
         "name": "Topic",
         "theme": "Theme",
+        **({} if "topic" in contrasts else {"category": "Category"}),
         **({"effect": "Effect"} if contrasts["effect"].nunique() > 1 else {}),
         "covariate": "Covariate",
         "level": "Level",
@@ -197,10 +202,11 @@ def contrast_table(contrasts: pd.DataFrame) -> Markup:
         "low": "Low",
         "high": "High",
         "p_value": "p",
+        "uncorrected": "The model alone",
         "found": "Other fits",
         "same_sign": "Same sign",
     }
-    formats = dict.fromkeys(["estimate", "low", "high"], "+.1f")
+    formats = dict.fromkeys(numbers, "+.1f")
     return table(points, {c: name for c, name in headers.items() if c in points}, formats)
 
 
@@ -209,6 +215,7 @@ def trend_table(trends: pd.DataFrame) -> Markup:
     headers = {
         "name": "Topic",
         "theme": "Theme",
+        **({} if "topic" in trends else {"category": "Category"}),
         **({"effect": "Effect"} if trends["effect"].nunique() > 1 else {}),
         "covariate": "Covariate",
         "peak": "Highest at",

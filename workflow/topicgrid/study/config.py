@@ -23,6 +23,7 @@ from topicgrid.models.family import Family, find_family
 from topicgrid.selection.settings import SelectionSettings
 from topicgrid.topics.effects.settings import EffectSettings
 from topicgrid.topics.settings import ReadingSettings
+from topicgrid.validation.coding.settings import CodingSettings
 from topicgrid.validation.intrusion.settings import ValidationSettings
 from topicgrid.vocabulary.grid import expand_grid
 from topicgrid.vocabulary.settings import PhraseSettings, VocabularySettings
@@ -77,7 +78,9 @@ class Study(Settings):
         lambda: {"stm": {}}, "By name. Default: `stm`.", validate_default=True
     )
     selection: SelectionSettings = setting(SelectionSettings, "Scores.")
-    chosen: OneOrMore[Chosen] = setting(list, "The models to read. Default: one from the frontier.")
+    chosen: OneOrMore[Chosen] = setting(
+        list, "The models to read. Default: the first, and any with a codebook."
+    )
 
     effects: dict[str, EffectSettings] = setting(
         dict, "By name. Default: one for each covariate, named after it."
@@ -88,6 +91,7 @@ class Study(Settings):
         "Your names for topics, if any. Default for NAME.yaml: `config/labels/NAME.yaml`.",
     )
     validation: ValidationSettings = setting(ValidationSettings, "Intrusion tests.")
+    coding: CodingSettings | None = setting(None, "A sample for people to code. Default: none.")
     new_documents: dict[str, CorpusSettings] = setting(
         dict, "Further texts to apply the chosen models to, by name, with the keys of `corpus`."
     )
@@ -159,7 +163,7 @@ class Study(Settings):
         for new in self.new_documents.values():
             for key in {"text", "date_order", "decimal"} - new.model_fields_set:
                 setattr(new, key, getattr(self.corpus, key))
-        self.chosen = self.chosen or [Chosen()]
+        self._choose()
         for chosen in self.chosen:
             _one_of(chosen.vocabulary, self.vocabularies, "vocabulary")
             name = _one_of(chosen.model, self.models, "model")
@@ -170,6 +174,31 @@ class Study(Settings):
             if chosen.k and ks and chosen.k not in ks:
                 raise ValueError(f"chosen.k: {chosen.k} is not in models.{name}.k, {ks}.")
         return self
+
+    def _choose(self) -> None:
+        """Fill in `chosen`, and the model among them that coders check."""
+        first, *others = self.models
+        guided = [name for name, model in self.models.items() if model.needs().codebook]
+        self.chosen = self.chosen or [Chosen(), *(Chosen(model=n) for n in others if n in guided)]
+        if self.coding:
+            read = [chosen.model or first for chosen in self.chosen]
+            name = self.coding.model or next((n for n in [*read, *guided] if n in guided), read[0])
+            if name not in self.models and self.coding.model:
+                raise ValueError(
+                    f"coding.model: there is no model {name!r}. {suggest(name, self.models)}"
+                )
+            self.chosen += [Chosen(model=name)] * (name not in read)
+            self.coding.model = name
+            if name in guided:
+                self.coding.codebook = self.coding.codebook or self.models[name].needs().codebook
+
+    @property
+    def codebooks(self) -> list[str]:
+        """The files of the models and of the coders."""
+        paths = [model.needs().codebook for model in self.models.values()]
+        return list(
+            dict.fromkeys(filter(None, [*paths, self.coding.codebook if self.coding else None]))
+        )
 
     @property
     def needs_embeddings(self) -> bool:

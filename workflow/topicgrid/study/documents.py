@@ -28,9 +28,16 @@ def first_texts(path: str | Path, n: int = 500) -> pd.Series:
         return next(file.iter_batches(n, columns=["text"])).to_pandas()["text"]
 
 
+def all_texts(path: str | Path) -> Iterator[str]:
+    """Every row's `text`."""
+    with pq.ParquetFile(path) as file:
+        for batch in file.iter_batches(columns=["text"]):
+            yield from batch["text"].to_pylist()
+
+
 def with_theta(path: str | Path, theta: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """All the documents, in parts, each with its topics. One that has no token has none."""
     theta = theta.set_index("document_id")
     with pq.ParquetFile(path) as file:
         for batch in file.iter_batches(50_000):
-            yield batch.to_pandas().join(theta, on="document_id")
+            yield batch.to_pandas().join(theta, on="document_id", lsuffix="_original")

@@ -7,8 +7,10 @@ import pandas as pd
 
 from topicgrid.core.storage import read_json
 from topicgrid.design.matrices import as_levels
+from topicgrid.study.coded_model import checked_fit
 from topicgrid.study.documents import read_rows
 from topicgrid.study.label_files import read_labels
+from topicgrid.study.model_files import category_names
 from topicgrid.study.results import Results, model_key
 from topicgrid.topics.labels import Labels, incomplete_themes, place_labels, theme_topics
 from topicgrid.topics.settings import ReadingSettings
@@ -16,11 +18,24 @@ from topicgrid.topics.specifications import judge
 from topicgrid.topics.terms import automatic_labels, for_display, leading_words, top_words
 
 
+def effect_curves(table: pd.DataFrame, effect: str, question: dict[str, Any]) -> pd.DataFrame:
+    """One effect's rows of a table of curves. Numbers that are categories become text."""
+    rows = table[table["effect"] == effect]
+    return rows.assign(**{c: as_levels(rows[c]) for c in question["categories"]})
+
+
 class Findings:
-    """The tables of the fit that `results` names, by name: `findings["terms"]`."""
+    """The tables of the fit that `results` names, by name: `findings["terms"]`.
+
+    `checked` is the model that a coded sample has checked, if there is one.
+    """
 
     def __init__(
-        self, results: Results, labels: str = "", reading: ReadingSettings | None = None
+        self,
+        results: Results,
+        labels: str = "",
+        reading: ReadingSettings | None = None,
+        checked: str | None = None,
     ) -> None:
         self.results, self.key, self.label_file = results, model_key(results.fit_name), labels
         self.reading = reading or ReadingSettings()
@@ -28,6 +43,9 @@ class Findings:
         self.fit, self.vocabulary, self.preparation = (
             read_json(results.model[name]) for name in ("fit", "vocabulary", "preparation")
         )
+        is_checked = checked and checked_fit(results, checked).fit_name == results.fit_name
+        self.coding = read_json(results.coding["summary"]) if is_checked else None
+        self.categories = category_names(self.fit["extra"])
         self.leading_words = leading_words(self["terms"])
         self.entries = read_labels(labels) if labels else Labels()
         self.placed, self.unplaced = place_labels(self.entries, self.key, self.leading_words)
@@ -53,9 +71,8 @@ class Findings:
         return {name: asked | {"note": asked["notes"][kind]} for name, asked in questions.items()}
 
     def curves(self, effect: str, table: pd.DataFrame) -> pd.DataFrame:
-        """One effect's rows of a table of curves. Numbers that are categories become text."""
-        rows = table[table["effect"] == effect]
-        return rows.assign(**{c: as_levels(rows[c]) for c in self.questions[effect]["categories"]})
+        """One effect's rows of a table of curves."""
+        return effect_curves(table, effect, self.questions[effect])
 
     @cached_property
     def terms(self) -> pd.DataFrame:
@@ -90,7 +107,10 @@ class Findings:
 
     @cached_property
     def topics(self) -> pd.DataFrame:
-        """By topic: `label`, `theme`, `hidden`, `words`, prevalence and robustness."""
+        """By topic: `label`, `theme`, `hidden`, `words`, prevalence and robustness.
+
+        A category that is absent counts as hidden.
+        """
         table = self["prevalence"].merge(self["verdicts"]).set_index("topic")
         # In the first language that has words for it.
         automatic = pd.concat(map(automatic_labels, [*self.language_terms.values(), self.terms]))
@@ -105,9 +125,9 @@ class Findings:
             ["label", "theme", "hidden"],
         ).reindex(table.index)
         return table.assign(
-            label=own["label"].fillna(automatic).astype("str"),
+            label=own["label"].fillna(self.categories).fillna(automatic).astype("str"),
             theme=own["theme"].astype("str"),
-            hidden=own["hidden"].eq(True),
+            hidden=own["hidden"].eq(True) | table.get("is_absent", False),
             words=self._words(),
         )
 

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from topicgrid.codebooks.categories import read_codebook
 from topicgrid.core.yaml_files import read_yaml
 from topicgrid.errors import StudyError
+from topicgrid.models.sizes import FURTHER_TOPICS, MAX_TOPICS
 from topicgrid.study.config import Study
 from topicgrid.study.label_files import read_labels
 from topicgrid.study.results import Results
@@ -30,8 +32,35 @@ def load_study(*paths: str | Path, overrides: Mapping[str, Any] | None = None) -
         for file in vocabulary.files:
             if not Path(file).is_file():
                 raise StudyError(f"vocabularies.{name}: there is no file {file!r}.")
+    _fit_ks_to_codebooks(study)
+    if study.coding and study.coding.codebook:
+        _count_categories(study.coding.codebook, "coding")
     read_labels(study.labels, with_comments=False)
     return study
+
+
+def _fit_ks_to_codebooks(study: Study) -> None:
+    first = next(iter(study.models))
+    for name, model in study.models.items():
+        if not (path := model.needs().codebook):
+            continue
+        n = _count_categories(path, f"models.{name}")
+        own = [chosen.k for chosen in study.chosen if (chosen.model or first) == name]
+        model.k = model.k or sorted(
+            {k or min(n + FURTHER_TOPICS, MAX_TOPICS) for k in own or [None]}
+        )
+        if model.k[0] < n:
+            raise StudyError(
+                f"models.{name}.k: {path} has {n} categories, so K must be at least {n}, and not "
+                f"{model.k[0]}."
+            )
+
+
+def _count_categories(path: str, key: str) -> int:
+    try:
+        return len(read_codebook(path))
+    except StudyError as error:
+        raise StudyError(f"{key}.codebook: {error}") from None
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A model's folder: its best start, the other starts' β, and its held-out fit."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow.parquet as pq
 
+from topicgrid.codebooks.categories import Codebook, as_codebook
 from topicgrid.core.storage import read_json
 from topicgrid.models.family import Family, as_model
 from topicgrid.models.fit import Fit
@@ -18,6 +19,11 @@ from topicgrid.models.storage import load_fit, read_topic_table, save_fit, topic
 from topicgrid.study.results import Results
 from topicgrid.study.vocabulary_files import read_counted
 from topicgrid.vocabulary.placement import CountedCorpus
+
+
+def category_names(extra: Mapping[str, Any]) -> dict[int, str]:
+    """By topic, from a stored fit's `extra`."""
+    return dict(enumerate(extra.get("codebook", ()), 1))
 
 
 class ModelFiles:
@@ -49,6 +55,16 @@ class ModelFiles:
     def has_emptied(self) -> bool:
         """Whether its θ has the documents that the vocabulary leaves no word of."""
         return self.model.needs().embeddings
+
+    @property
+    def codebook(self) -> Codebook:
+        """As the model used it, if it has one."""
+        return as_codebook(self._extra["codebook"].items(), self.results.model["fit"])
+
+    @property
+    def categories(self) -> dict[int, str]:
+        """The names of the topics that are a codebook's categories."""
+        return category_names(self._extra)
 
     def corpus(self) -> CountedCorpus:
         """The one that it was fitted to."""
@@ -91,6 +107,8 @@ class ModelFiles:
         }
         if model.needs().embeddings:
             extra["encoder"] = read_json(sources.embeddings["encoder"])
+        if model.needs().codebook:
+            extra["codebook"] = read_json(sources.grid["codebook"])["categories"]
         save_fit(starts.best, self.results.model, tokens, ids, extra)
         shutil.copyfile(sources.vocabulary["vocabulary"], self.results.model["vocabulary"])
         shutil.copyfile(sources.corpus["preparation"], self.results.model["preparation"])

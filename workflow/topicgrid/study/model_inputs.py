@@ -1,8 +1,11 @@
 """What the workflow has built for a model, because its family needs it."""
 
+from typing import Any
+
 import numpy as np
 
-from topicgrid.core.columnar import read_arrays
+from topicgrid.codebooks.guide import Guide
+from topicgrid.core.columnar import read_arrays, read_matrix
 from topicgrid.core.storage import read_json
 from topicgrid.embeddings.vectors import Embeddings, read_passages
 from topicgrid.models.family import Needs
@@ -17,8 +20,27 @@ def read_inputs(results: Results, corpus: CountedCorpus, needs: Needs) -> Inputs
         name: read_arrays(results.at(covariates=name).grid["matrix"]) for name in needs.formulas
     }
     matrices = {name: np.column_stack(list(table.values())) for name, table in tables.items()}
-    embeddings = read_embeddings(results, corpus, needs)
-    return Inputs(corpus.counts, corpus.tokens, embeddings=embeddings).with_covariates(matrices)
+    embeddings, guide = read_embeddings(results, corpus, needs), read_guide(results, corpus, needs)
+    inputs = Inputs(corpus.counts, corpus.tokens, embeddings=embeddings, guide=guide)
+    return inputs.with_covariates(matrices)
+
+
+def read_guide(results: Results, corpus: CountedCorpus, needs: Needs) -> Guide | None:
+    """For the rows of the counts, if the model has a codebook."""
+    if not needs.codebook:
+        return None
+    vectors = read_json(results.grid["codebook"])["vectors"]
+    whole = Guide(read_hits(results)[0], vectors and np.array(vectors, np.float32))
+    return corpus.placement.counted.of_documents(whole)
+
+
+def read_hits(results: Results) -> tuple[Any, Any]:
+    """For all the documents: by category, and by keyword."""
+    hits, n = (
+        read_matrix(results.grid["keywords"]),
+        len(read_json(results.grid["codebook"])["categories"]),
+    )
+    return hits[:, :n], hits[:, n:]
 
 
 def read_embeddings(results: Results, corpus: CountedCorpus, needs: Needs) -> Embeddings | None:

@@ -10,6 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from topicgrid.codebooks.categories import as_codebook
+from topicgrid.codebooks.guide import Guide
+from topicgrid.codebooks.keywords import find_keywords
 from topicgrid.core.storage import PREPARATION_VERSION, check_version, read_json
 from topicgrid.corpus.columns import stored_name
 from topicgrid.corpus.documents import build_documents
@@ -30,6 +33,8 @@ from topicgrid.errors import StudyError
 from topicgrid.models.covariates import code_covariates
 from topicgrid.models.inputs import Inputs
 from topicgrid.models.storage import load_fit
+from topicgrid.study.model_files import category_names
+from topicgrid.topics.categories import with_main_category
 from topicgrid.vocabulary.learnt import Vocabulary
 
 
@@ -100,6 +105,11 @@ def apply_model(
     for matrix in matrices.values():
         used_covariates &= np.isfinite(matrix).all(axis=1)
     inputs = Inputs(counts.matrix, tokens).with_covariates(matrices)
+    if "codebook" in extra:
+        codebook = as_codebook(extra["codebook"].items(), folder / "fit.json")
+        spoken, normalize = documents["language"].to_numpy(), vocabulary.settings.normalize
+        hits = find_keywords(codebook, words, spoken, normalize).by_category
+        inputs = replace(inputs, guide=Guide(hits))
     if "encoder" in extra:
         embeddings = _embed(documents, Source.of(extra["encoder"]), vectors, id_names, threads)
         theta = fit.infer_from(replace(inputs, embeddings=embeddings), threads)
@@ -110,7 +120,10 @@ def apply_model(
         share_unknown=share_unknown, used_covariates=used_covariates
     )
     shares = pd.DataFrame(theta, columns=[f"topic_{i + 1}" for i in range(len(fit.beta))])
-    return Inferred(documents.join(shares), ledger.dropped)
+    return Inferred(
+        documents.join(with_main_category(shares, category_names(extra)), lsuffix="_original"),
+        ledger.dropped,
+    )
 
 
 def _embed(

@@ -16,6 +16,12 @@ _EXPORTED = (
 )
 
 
+def first_of(model: str, chosen: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """The wildcards of the first of this model's fits among the chosen ones."""
+    fit = next(fit for fit in chosen if fit["model"] == model)
+    return {name: fit[name] for name in ("vocabulary", "model", "k")}
+
+
 class _Wildcards(dict[str, Any]):
     def __missing__(self, name: str) -> str:
         return f"{{{name}}}"
@@ -79,7 +85,8 @@ class Results:
         )
         self.grid = at(  # What every K of a model shares.
             "models/{vocabulary}/{model}",
-            "anchors heldout_anchors",
+            "anchors heldout_anchors keywords",
+            codebook="codebook.json",
             matrix="{covariates}.parquet",
             state="{covariates}.json",
         )
@@ -98,6 +105,7 @@ class Results:
         self.topics = at(
             f"topics/{FIT}",
             "terms prevalence documents correlations group_terms language_terms word_mass phrases",
+            "keywords suggestions",
             "shares effects contrasts coefficients trends observed",
             "theme_effects theme_contrasts theme_trends theme_observed",
             "shuffled_beta sampled_beta cohesion",
@@ -107,6 +115,15 @@ class Results:
         self.new_documents = at(f"topics/{FIT}/new/{{name}}", "theta dropped", csv="theta.csv")
         self.validation = at("validation", "answers scores topics raters")
         self.forms = at(f"validation/{FIT}/forms", form="{rater}.html")
+        self.coding = at(
+            "coding",
+            "sample codes folds",
+            "predictions outcomes prevalence effects contrasts trends",
+            "accuracy confusion agreement plan",
+            categories="categories.json",
+            summary="summary.json",
+        )
+        self.coding_forms = at("coding/forms", form="{coder}.html", sheet="{coder}.xlsx")
         self.csv = at(
             f"exports/{FIT}", **{n: f"{n}.csv" for n in f"documents {_EXPORTED} models".split()}
         )

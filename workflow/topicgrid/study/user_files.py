@@ -15,7 +15,7 @@ class UserFiles(NamedTuple):
 
     corpus: list[str]
     new: dict[str, list[str]]
-    lists: list[str]
+    lists: list[str]  # and codebooks
     labels: list[str]
     vectors: list[str]  # or the encoder's
     new_vectors: dict[str, list[str]]
@@ -44,8 +44,21 @@ def user_files(study: Study) -> UserFiles:
     if study.needs_embeddings:
         embeddings.check_available()
     others |= dict.fromkeys(filter(None, [embeddings.file, *embeddings.new.values()]), "embeddings")
+    others |= dict.fromkeys(study.codebooks, "codebook")
+    if study.coding:
+        others[study.coding.folder] = "coding.folder"
     if study.validation.raters:
         others[study.validation.folder] = "validation.folder"
+
+    folders = {"validation": study.validation.folder} | (
+        {"coding": study.coding.folder} if study.coding else {}
+    )
+    for key, folder in folders.items():
+        if Path(folder).resolve().is_relative_to(Path(study.results).resolve()):
+            raise StudyError(
+                f"{key}.folder: keys and answers would be deleted with {study.results}. Choose a "
+                "folder in data."
+            )
 
     def listed(key: str, settings: CorpusSettings) -> list[str]:
         root, files = text_files(settings)
@@ -60,7 +73,7 @@ def user_files(study: Study) -> UserFiles:
     return UserFiles(
         listed("corpus", study.corpus),
         {name: listed(f"new_documents.{name}", new) for name, new in study.new_documents.items()},
-        lists,
+        [*lists, *study.codebooks],
         [study.labels] if Path(study.labels).exists() else [],
         embeddings.files,
         {name: embeddings.files_for(name) for name in study.new_documents},
@@ -77,4 +90,8 @@ def _taken_in(
         if found := next((file for file in files if file.parts[: len(inner)] == inner), None):
             return found
     is_inside = other.resolve().is_relative_to(Path(settings.path).expanduser().resolve())
-    return other if is_inside and other_key in ("results", "validation.folder") else None
+    return (
+        other
+        if is_inside and other_key in ("results", "validation.folder", "coding.folder")
+        else None
+    )

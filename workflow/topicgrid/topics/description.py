@@ -5,12 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from topicgrid.codebooks.categories import Codebook
 from topicgrid.core.tables import stack
 from topicgrid.corpus.columns import find_column, find_covariate
 from topicgrid.corpus.overview import as_groups
 from topicgrid.corpus.words import Words
 from topicgrid.models.fit import Fit
+from topicgrid.topics.categories import (
+    KEYWORDS,
+    SUGGESTIONS,
+    keyword_table,
+    suggest_keywords,
+    without_topics,
+)
 from topicgrid.topics.documents import topic_documents
 from topicgrid.topics.languages import language_terms, own_languages
 from topicgrid.topics.phrases import topic_phrases
@@ -83,6 +92,37 @@ def describe_model(
         "phrases": topic_phrases(
             fit.beta, theta, words, documents["language"].to_numpy(), vocabulary
         ),
+        "keywords": stack([], KEYWORDS),
+        "suggestions": stack([], SUGGESTIONS),
+    }
+
+
+def describe_codebook(
+    fit: Fit,
+    corpus: CountedCorpus,
+    codebook: Codebook,
+    by_category: Any,
+    by_keyword: Any,
+    tables: dict[str, pd.DataFrame],
+) -> dict[str, pd.DataFrame]:
+    """What a codebook changes in those `tables`. Its hits have a row for each document."""
+    originals, absent = corpus.placement.originals, fit.absent + 1
+    theta, hits = originals.of_theta(fit.theta), originals.of_documents(by_category)
+    keywords = [category.keywords for category in codebook.values()]
+    main = theta.argmax(axis=1)
+    is_named = np.flatnonzero(main < len(codebook))
+    has_keyword = pd.Series(sparse.csr_array(hits)[is_named, main[is_named]] > 0)
+    prevalence = tables["prevalence"].assign(
+        is_absent=lambda table: table["topic"].isin(absent),
+        with_keyword=has_keyword.groupby(main[is_named]).mean(),
+    )
+    # An absent category has no words or documents, and the first in order would stand in.
+    listed = "terms", "documents", "group_terms", "language_terms", "phrases"
+    suggestions = suggest_keywords(originals.of_counts(corpus.counts), corpus.tokens, hits, theta)
+    return {name: without_topics(tables[name], absent) for name in listed} | {
+        "prevalence": prevalence,
+        "keywords": keyword_table(keywords, originals.of_documents(by_keyword), theta),
+        "suggestions": suggestions,
     }
 
 

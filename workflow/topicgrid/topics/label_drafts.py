@@ -40,7 +40,13 @@ def has_private_comments(labels: Labels) -> bool:
     return not all(comment.startswith(_REMARK) for comment in comments)
 
 
-def draft_labels(labels: Labels, model: str, words: Mapping[int, Sequence[str]], path: str) -> str:
+def draft_labels(
+    labels: Labels,
+    model: str,
+    words: Mapping[int, Sequence[str]],
+    path: str,
+    categories: Mapping[int, str] | None = None,
+) -> str:
     """`labels` with an entry for each topic of `model`, which has these leading `words`.
 
     A label that no longer holds is proposed for its closest topic, or else marked as unplaced.
@@ -51,7 +57,10 @@ def draft_labels(labels: Labels, model: str, words: Mapping[int, Sequence[str]],
     for name, entries in ({model: own} | labels | {model: own}).items():
         lines.append(f"{_quoted(name)}:" + " {}" * (not entries))
         for topic, label in entries.items():
-            lines += _entry(topic, label, remarks.get(topic) if name == model else None)
+            entry = list(_entry(topic, label, remarks.get(topic) if name == model else None))
+            if name == model and isinstance(topic, int) and topic in (categories or {}):
+                entry.insert(1, f"    {_REMARK}the category {_quoted((categories or {})[topic])}")
+            lines += entry
     return "\n".join(lines) + "\n"
 
 

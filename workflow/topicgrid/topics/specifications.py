@@ -33,7 +33,7 @@ def estimate_across(
         reference=trends["trough"],
         estimate=trends["peak_share"] - trends["trough_share"],
     )
-    own = contrasts.drop(columns="is_language"), extremes
+    own = contrasts.drop(columns=["is_language", "category"], errors="ignore"), extremes
     tables = [[table.assign(**name, is_chosen=True)] for table in own]
     for other, start, estimate in others if len(contrasts) else []:
         key = pd.Series({**other, "start": start})

@@ -22,9 +22,9 @@ from topicgrid.models.lda.fitting import LdaFit, with_hits
 from topicgrid.models.stopping import Progress, check_stopping, iterate, range_under
 
 # Chosen on congress, bills and stack: see docs/benchmarks.md.
-_REACH = 10  # tokens, for which one keyword speaks
+_REACH = 15  # tokens, for which one keyword speaks
 _ANCHORED = 0.5  # of a category's expected counts, after each sweep
-_ALPHA_SUM, _ETA, _MOMENTUM = 2, 0.05, 0.5
+_ALPHA_SUM, _ETA, _MOMENTUM = 3, 0.05, 0.5
 
 
 def fit_guided_lda(

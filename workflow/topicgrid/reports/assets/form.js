@@ -1,104 +1,72 @@
 "use strict";
 
+// What every form does: remember answers, show progress, and save them as a file.
+
 const form = document.querySelector("form");
-const parts = [...form.querySelectorAll("section")];
-const message = document.getElementById("message");
-const { version, study, key, rater } = form.dataset;
-// Local files may all share one storage.
-const slot = `topicgrid ${key} ${rater}`;
-// The chosen option by item, and under `closed` the number of parts that are finished.
-let state = {};
-let isRemembered = true;
+const element = (id) => document.getElementById(id);
 
-const closed = () => state.closed ?? 0;
-const answers = () =>
-  Object.fromEntries([...new FormData(form)].map(([item, choice]) => [item, Number(choice)]));
-const questions = (within) => [...(within?.querySelectorAll("fieldset") ?? [])];
-const unanswered = (within) => questions(within).filter((one) => !one.querySelector(":checked"));
+class Answers {
+  state = {};
+  #isRemembered = true;
 
-function show() {
-  for (const input of form.querySelectorAll("input")) {
-    input.checked = state[input.name] === input.value;
+  // Local files may all share one storage, so `slot` must tell this form from all others.
+  constructor(slot, show) {
+    this.slot = `topicgrid ${slot}`;
+    this.show = show;
   }
-  parts.forEach((part, number) => (part.hidden = number !== closed()));
-  const part = parts[closed()];
-  const total = questions(form).length;
-  const done = total - unanswered(form).length;
-  form.querySelector("progress").value = done;
-  document.getElementById("count").textContent = `${done} of ${total} answered`;
-  document.getElementById("part").textContent = part ? `Part ${closed() + 1} of ${parts.length}` : "";
-  document.getElementById("next").disabled = !unanswered(part).length;
-  document.getElementById("close").disabled = !part;
-  document.getElementById("end").hidden = Boolean(part);
-}
 
-// `changes` go on top of what is stored, so that a second tab loses none of the first one's answers.
-// They are of part number `part`, and count only while that is still open.
-function synchronise(changes = {}, part = closed()) {
-  try {
-    if (isRemembered) state = { ...state, ...JSON.parse(localStorage.getItem(slot)) };
-  } catch {
-    isRemembered = false;
+  // `changes` go on top of what is stored, so that a second tab loses none of the first one's
+  // answers. They count only if `isAllowed` once that has been read.
+  synchronise(changes = {}, isAllowed = () => true) {
+    this.#whileRemembered(() => Object.assign(this.state, JSON.parse(localStorage.getItem(this.slot))));
+    // A tab that only looks writes nothing: what it read may be older than another tab's answer.
+    if (isAllowed() && Object.keys(changes).length) {
+      Object.assign(this.state, changes);
+      this.#whileRemembered(() => localStorage.setItem(this.slot, JSON.stringify(this.state)));
+    }
+    element("message").textContent = this.#isRemembered
+      ? ""
+      : "This browser cannot remember your answers. Save before you close it.";
+    this.show();
   }
-  // A tab that only looks writes nothing: what it read may be older than another tab's answer.
-  if (part === closed() && Object.keys(changes).length) {
-    Object.assign(state, changes);
+
+  #whileRemembered(use) {
     try {
-      if (isRemembered) localStorage.setItem(slot, JSON.stringify(state));
+      if (this.#isRemembered) use();
     } catch {
-      isRemembered = false;
+      this.#isRemembered = false;
     }
   }
-  message.textContent = isRemembered
-    ? ""
-    : "This browser cannot remember your answers. Save before you close it.";
-  show();
+
+  // Chromium may give a local file that asks too soon an empty storage, and forget what is put
+  // there. It answers a question about databases only once it knows which file this is.
+  async start() {
+    try {
+      await indexedDB.databases();
+    } catch {
+      // Only the wait matters.
+    }
+    window.addEventListener("storage", (event) => event.key === this.slot && this.synchronise());
+    this.synchronise();
+    form.hidden = false;
+  }
 }
 
-form.addEventListener("change", ({ target }) =>
-  synchronise({ [target.name]: target.value }, parts.indexOf(target.closest("section"))),
-);
-form.addEventListener("submit", (event) => event.preventDefault());
+function showProgress(done, total) {
+  Object.assign(form.querySelector("progress"), { max: total, value: done });
+  element("count").textContent = `${done} of ${total} answered`;
+}
 
-document.getElementById("close").addEventListener("click", () => {
-  const part = closed();
-  const left = unanswered(parts[part]).length;
-  const warning = left ? `Still unanswered in this part: ${left}. ` : "";
-  if (!confirm(`${warning}You cannot come back to this part. Finish it?`)) return;
-  synchronise({ closed: part + 1 }, part);
-  form.scrollIntoView();
-});
-
-document.getElementById("next").addEventListener("click", () => {
-  const [question] = unanswered(parts[closed()]);
-  question.scrollIntoView();
-  question.querySelector("input").focus({ preventScroll: true });
-});
-
-document.getElementById("save").addEventListener("click", () => {
+function save(name, fields, left) {
   const saved = new Date().toISOString();
-  const content = { format_version: Number(version), study, key, rater, saved, answers: answers() };
+  const content = { format_version: Number(form.dataset.version), saved, ...fields };
   const link = document.createElement("a");
   const file = new Blob([JSON.stringify(content, null, 1)], { type: "application/json" });
   link.href = URL.createObjectURL(file);
-  link.download = `${rater}_${key}.json`;
+  link.download = `${name}.json`;
   link.click();
-  const left = unanswered(form).length;
-  message.textContent =
+  element("message").textContent =
     `Look for ${link.download} in your downloads.` + (left ? ` Still unanswered: ${left}.` : "");
-});
-
-// Chromium may give a local file that asks too soon an empty storage, and forget what is put there.
-// It answers a question about databases only once it knows which file this is.
-async function start() {
-  try {
-    await indexedDB.databases();
-  } catch {
-    // Only the wait matters.
-  }
-  window.addEventListener("storage", (event) => event.key === slot && synchronise());
-  synchronise();
-  form.hidden = false;
 }
 
-start();
+form.addEventListener("submit", (event) => event.preventDefault());

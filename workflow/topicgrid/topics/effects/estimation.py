@@ -67,6 +67,7 @@ class Answers:
         topics: Sequence[Any] | None,
         each: BlockMap,
         scale_error: float = SCALE_ERROR,
+        unseen: float = 0,
     ) -> None:
         shares = np.asarray(shares, float)
         self.question, self.each, self.scale_error = question, each, scale_error
@@ -77,7 +78,7 @@ class Answers:
                 f"{len(question.weights):,} documents and {len(self.topics)} topics. Give a row "
                 "for each document and a column for each topic."
             )
-        self.regression = Regression(question, np.isfinite(shares).all(axis=1))
+        self.regression = Regression(question, np.isfinite(shares).all(axis=1), unseen)
         self.basis = self.regression.basis
         self.fits: list[TopicFit] = each(self.regression.fit, shares.T)
 

@@ -47,7 +47,7 @@ class QuestionSet:
     ) -> None:
         self._languages, self._author, self._threads = documents["language"], author, threads
         self._settings = {name: EffectSettings.check(effect) for name, effect in effects.items()}
-        self._questions = [
+        self.questions = [
             prepare_effect(name, settings, documents, author)
             for name, settings in self._settings.items()
         ]
@@ -66,7 +66,7 @@ class QuestionSet:
                 "n_clusters": int(np.count_nonzero(np.bincount(q.clusters, q.weights))),
                 "notes": {kind: q.note.replace(SHARES["words"], SHARES[kind]) for kind in SHARES},
             }
-            for q in self._questions
+            for q in self.questions
         }
 
     def shares(self, fit: Fit, corpus: CountedCorpus, sums: Sums | None = None) -> np.ndarray:
@@ -89,7 +89,7 @@ class QuestionSet:
         names = list(sums or range(1, len(fit.beta) + 1))
         by_language, found = self._by_language(shares, _summed(theta, sums), fit), []
         with block_map(self._threads) as each:
-            for question in self._questions:
+            for question in self.questions:
                 answers = Answers(question, shares, names, each)
                 if question.match_r and not sums:
                     usual = estimate_like_r(question, theta, mean_nu_of(fit, question.name))
@@ -113,7 +113,7 @@ class QuestionSet:
         troughs of another fit's `trends`. Every fit takes the default method."""
         shares, contrasts, profiles = self.shares(fit, corpus, sums), [], []
         with block_map(self._threads) as each:
-            for question in self._questions:
+            for question in self.questions:
                 answers = Answers(question, shares, list(sums), each)
                 contrasts.append(answers.contrasts())
                 profiles.append(answers.profiles())

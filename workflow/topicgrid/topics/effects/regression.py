@@ -33,7 +33,8 @@ class TopicFit(NamedTuple):
 class Regression:
     """Topics share the design but no arithmetic, so none can change another's last digit."""
 
-    def __init__(self, question: Question, has_shares: np.ndarray) -> None:
+    def __init__(self, question: Question, has_shares: np.ndarray, unseen: float = 0) -> None:
+        """`unseen` is a sum of squared residuals that each coefficient may have, unobserved."""
         self.weights = question.weights * has_shares
         if not self.weights.any():
             raise StudyError(f"effects.{question.name}: no document has both shares and a weight.")
@@ -47,6 +48,16 @@ class Regression:
         )
         self._distinct = self.rows[first]
         self._distinct_weights = np.bincount(self._pattern, self.cells.weights)
+        self._unseen = np.zeros((self.rows.shape[1],) * 2)
+        if unseen:  # It is spread over the documents by their leverage.
+            spread = (self.rows**2).sum(axis=1) * self.cells.squared_weights**2 / self.cells.weights
+            self._unseen = unseen * (self.rows.T * spread) @ self.rows
+
+    def uncertainty(self, curvature: np.ndarray, residuals: np.ndarray) -> Uncertainty:
+        """Of the coefficients, from these values for the cells."""
+        found = sandwich(self.cells, self.rows, curvature, residuals)
+        further = found.whiten.T @ self._unseen @ found.whiten
+        return found._replace(covariance=found.covariance + further)
 
     def coefficients(self, shares: np.ndarray, link: LinkFunction, free: np.ndarray) -> np.ndarray:
         """Of the fit that has only the orthonormal directions `free` (P, F)."""
@@ -62,7 +73,7 @@ class Regression:
         eta = self._distinct @ coefficients
         mean, slope = (part[self._pattern] for part in link.mean_and_slope(eta))
         residuals = cells.sums @ shares - cells.weights * mean
-        uncertainty = sandwich(cells, self.rows, cells.weights * slope, residuals)
+        uncertainty = self.uncertainty(cells.weights * slope, residuals)
 
         is_outside = np.abs(eta) > link.edge
         outside = self._distinct[is_outside] * np.sqrt(self._distinct_weights[is_outside, None])

@@ -17,7 +17,6 @@ from topicgrid.topics.effects.degrees import (
     working_variance,
 )
 from topicgrid.topics.effects.regression import Regression, TopicFit
-from topicgrid.topics.effects.sandwich import sandwich
 
 _NOTHING = 1e-9
 
@@ -33,7 +32,7 @@ def whole_p_value(regression: Regression, fit: TopicFit, differences: np.ndarray
     curvature, residuals = cells.weights * slope, cells.sums @ fit.shares - cells.weights * mean
     step = np.linalg.solve((rows.T * curvature) @ rows, residuals @ rows)
     change = slope * (rows @ step)
-    uncertainty = sandwich(cells, rows, curvature, residuals - cells.weights * change)
+    uncertainty = regression.uncertainty(curvature, residuals - cells.weights * change)
 
     model = WorkingModel(cells, rows @ uncertainty.whiten, curvature, np.sqrt(slope))
     correlation = within_correlation(cells, fit.shares, mean + change)

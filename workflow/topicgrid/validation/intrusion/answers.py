@@ -9,7 +9,8 @@ import pandas as pd
 
 from topicgrid.errors import StudyError
 from topicgrid.validation.intrusion.files import read_saved_form
-from topicgrid.validation.intrusion.keys import Key, key_path, read_key
+from topicgrid.validation.intrusion.keys import Key, key_path
+from topicgrid.validation.records import read_record
 
 
 def read_answers(paths: Iterable[str | Path], folder: str | Path) -> pd.DataFrame:
@@ -51,7 +52,7 @@ def _key_for(answers: Path, path: Path) -> Key:
             f"{answers} cannot be scored without its key, {path}. Restore that from a copy. If "
             "the model and settings are unchanged, building a form again writes the same key."
         )
-    return read_key(path)
+    return read_record(path)
 
 
 def _describe(item: dict[str, Any], choice: int | None, file: str | None) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt
 
-from topicgrid.core.storage import check_version, read_json
 from topicgrid.errors import StudyError
-from topicgrid.validation.intrusion.keys import FORMAT_VERSION, KEYS, key_path, read_key
+from topicgrid.validation.intrusion.keys import KEYS, key_path
+from topicgrid.validation.records import NAME, read_record, read_saved
 
 # Mail programs may add a suffix of their own.
 _SAVED_NAME = re.compile(r"[^.].*\.json(\.txt)?", re.IGNORECASE)
@@ -29,18 +29,7 @@ class SavedForm(BaseModel):
 
 def read_saved_form(path: str | Path) -> SavedForm:
     """Read one rater's file."""
-    try:
-        content = read_json(path)
-        if isinstance(content, dict) and {"format_version", "rater"} <= content.keys():
-            check_version(content, FORMAT_VERSION, path)
-        return SavedForm.model_validate(content)
-    except StudyError:
-        raise
-    except (ValueError, RecursionError):
-        raise StudyError(
-            f"{path} is damaged, or is not a file that an intrusion form saved. Ask the rater to "
-            "save it again, or move it out of this folder."
-        ) from None
+    return read_saved(path, SavedForm, "an intrusion form", "rater")
 
 
 class RatersFiles(NamedTuple):
@@ -58,7 +47,7 @@ def raters_files(folder: str | Path, study: str) -> RatersFiles:
     """
     answers, keys, others = [], set(), set()
     for path in sorted(Path(folder).rglob("*")):
-        is_key = path.parent == Path(folder, KEYS) and re.fullmatch("[0-9a-f]{12}", path.stem)
+        is_key = path.parent == Path(folder, KEYS) and re.fullmatch(NAME, path.stem)
         if _SAVED_NAME.fullmatch(path.name) and path.is_file() and not is_key:
             with suppress(StudyError):
                 if (form := read_saved_form(path)).study != study:
@@ -74,6 +63,6 @@ def tested_models(keys: list[str]) -> list[dict[str, Any]]:
     models = []
     for path in keys:
         with suppress(StudyError, OSError):
-            if (model := read_key(path)["model"]) not in models:
+            if (model := read_record(path)["model"]) not in models:
                 models.append(model)
     return models

@@ -5,7 +5,8 @@ from typing import Any
 
 from topicgrid.models.storage import StoredFit
 from topicgrid.validation.intrusion.items import are_items_of
-from topicgrid.validation.intrusion.keys import key_path, read_key
+from topicgrid.validation.intrusion.keys import key_path
+from topicgrid.validation.records import read_record
 
 
 def fit_states(
@@ -13,7 +14,7 @@ def fit_states(
 ) -> dict[str, str]:
     """By the name of a key: `present`, `earlier` if its model has been refitted, or `absent` if
     that is not among `fits`, which come with their `vocabulary`, `model` and `k`."""
-    keys = {name: read_key(key_path(folder, name)) for name in names}
+    keys = {name: read_record(key_path(folder, name)) for name in names}
     states = dict.fromkeys(keys, "absent")
     for model, (fit, tokens, ids, _) in fits:
         for name, key in keys.items():
