@@ -142,14 +142,8 @@ if len(agreement):
         ),
         table(
             agreement.fillna({"category": "All categories"}),
-            {
-                "category": "Category",
-                "agreement": "Agreement",
-                "alpha": "α",
-                "low": "Low",
-                "high": "High",
-            },
-            dict.fromkeys(["alpha", "low", "high"], ".2f") | {"agreement": ".0%"},
+            {"category": "Category", "agreement": "Agreement", "alpha": "α"},
+            {"alpha": ".2f", "agreement": ".0%"},
         ),
     )
 

@@ -15,7 +15,7 @@ _LEAST_ALPHA, _MOST = 0.667, 8  # Krippendorff's limit for tentative conclusions
 
 
 def _interval(row: Any) -> str:
-    return f"{percent(row.estimate)} (95% interval {row.low:.1%} to {row.high:.1%})"
+    return f"{row.estimate:.1%} (95% interval {row.low:.1%} to {row.high:.1%})"
 
 
 def headline(summary: Summary, prevalence: pd.DataFrame, agreement: pd.DataFrame) -> Iterator[str]:
@@ -27,7 +27,7 @@ def headline(summary: Summary, prevalence: pd.DataFrame, agreement: pd.DataFrame
         shares = "; ".join(f"“{row.category}” {_interval(row)}" for row in largest.itertuples())
         yield (
             f"Had people coded all {summary['n_documents']:,} documents, the largest shares would "
-            f"be: {shares}."
+            f"be about: {shares}."
         )
     yield (
         f"That rests on the codes of {counted(summary['n_used'], 'document')}, drawn at random. "
@@ -51,9 +51,10 @@ def headline(summary: Summary, prevalence: pd.DataFrame, agreement: pd.DataFrame
 def _agreement(agreement: pd.DataFrame) -> str:
     if agreement.empty or pd.isna((row := agreement.iloc[0])["alpha"]):
         return ""
+    interval = f" (95% interval {row['low']:.2f} to {row['high']:.2f})" * pd.notna(row["low"])
     return (
         f"On the {counted(row['n_texts'], 'document')} that several people coded, Krippendorff's α "
-        f"was {row['alpha']:.2f} (95% interval {row['low']:.2f} to {row['high']:.2f})."
+        f"was {row['alpha']:.2f}{interval}."
     )
 
 
@@ -141,10 +142,10 @@ def coding_methods(
     if summary["obstacle"]:
         return
     n_used = "all" if summary["n_used"] == summary["n_drawn"] else f"{summary['n_used']:,}"
+    coders = "one coder" if len(summary["coders"]) == 1 else f"{len(summary['coders'])} coders"
     yield (
         f"To check the categories, we drew a simple random sample of {summary['n_drawn']:,} of the "
-        f"{summary['n_documents']:,} documents. {counted(len(summary['coders']), 'coder')} coded "
-        f"{n_used} of them."
+        f"{summary['n_documents']:,} documents, and {coders} coded {n_used} of them."
     )
     if summary["n_skipped"]:
         yield "We took the uncoded ones to be missing at random."

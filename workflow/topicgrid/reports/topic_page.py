@@ -202,6 +202,7 @@ def contrast_table(contrasts: pd.DataFrame) -> Markup:
         "low": "Low",
         "high": "High",
         "p_value": "p",
+        "is_finding": "Clear",
         "uncorrected": "The model alone",
         "found": "Other fits",
         "same_sign": "Same sign",

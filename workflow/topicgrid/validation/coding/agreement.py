@@ -30,22 +30,32 @@ def _alpha(counts: np.ndarray, disagreement: np.ndarray, times: np.ndarray) -> n
 def agreement_table(counts: np.ndarray, categories: Sequence[str]) -> pd.DataFrame:
     """`alpha` over all categories, whose `category` is missing, and for each against the rest.
 
-    Its 95% interval is from resampling the `n_texts` that several people coded.
+    The first has a 95% interval, from resampling the `n_texts` that several people coded, unless
+    they never disagree. Single categories rest on too few texts for one.
     """
-    n = np.count_nonzero(counts.sum(axis=1) > 1)
+    own, disagreement = _pairable(counts.astype(float))
     columns = ["category", "n_texts", "agreement", "alpha", "low", "high"]
-    if not n:
+    if not (n := len(own)):
         return pd.DataFrame(columns=columns)
-    times = np.random.default_rng(1).multinomial(n, np.full(n, 1 / n), _RESAMPLES).astype(float)
-    each = (np.column_stack([own, counts.sum(axis=1) - own]) for own in counts.T)
-    rows = []
-    for name, codes in zip([None, *categories], [counts, *each]):
-        own, disagreement = _pairable(codes.astype(float))
-        resampled = _alpha(own, disagreement, times)
-        bounds = pd.Series(resampled).quantile([0.025, 0.975])
-        agreement = 1 - disagreement.sum() / own.sum()
-        rows.append((name, n, agreement, krippendorff_alpha(codes), *bounds))
-    return pd.DataFrame(rows, columns=columns)
+    each = (np.column_stack([chosen, own.sum(axis=1) - chosen]) for chosen in own.T)
+    rows = [
+        (
+            name,
+            n,
+            1 - _pairable(codes)[1].sum() / own.sum(),
+            krippendorff_alpha(codes),
+            np.nan,
+            np.nan,
+        )
+        for name, codes in zip([None, *categories], [own, *each])
+    ]
+    table = pd.DataFrame(rows, columns=columns)
+    if disagreement.any():
+        times = np.random.default_rng(1).multinomial(n, np.full(n, 1 / n), _RESAMPLES)
+        table.loc[0, ["low", "high"]] = np.nanquantile(
+            _alpha(own, disagreement, times), [0.025, 0.975]
+        )
+    return table
 
 
 def confusions(guesses: np.ndarray, votes: np.ndarray) -> np.ndarray:
