@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import yaml
 from inaugural import ROOT
-from running import run, small_corpus, small_study, write_study
+from running import copy_project, run, small_corpus, small_study, write_study
 
 from topicgrid.study import Study
 from topicgrid.topics.labels import parse_labels
@@ -71,6 +71,27 @@ def test_the_tutorial_and_the_library(tmp_path):
     (study / "example.py").write_text("\n".join(blocks("library.md", "python")), encoding="utf-8")
     shell("python example.py", study)
     assert "share_unknown" in (study / "new.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_codebook_tutorial_gives_the_trend_that_it_cites(tmp_path):
+    copy_project(tmp_path)
+    for name in ("config", "data"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    output = shell("\n".join(blocks("tutorial-codebook.md", "sh")), tmp_path)
+    assert "200 of the 1,369 documents, and one coder coded all of them" in output
+    contrasts = pd.read_csv(tmp_path / "results/categories/reports/coding/tables/contrasts.csv")
+    text = (ROOT / "docs/tutorial-codebook.md").read_text(encoding="utf-8")
+    cited = re.search(r"(?s)fell by (\d+) .* (\d+) and (\d+) .*> (\d+) to (\d+)\)", text).groups()
+    row = contrasts.iloc[0]
+    found = (
+        -100 * row["estimate"],
+        row["reference"],
+        row["level"],
+        -100 * row["high"],
+        -100 * row["low"],
+    )
+    assert found == pytest.approx(tuple(map(int, cited)), abs=2)
 
 
 @pytest.mark.slow

@@ -57,7 +57,12 @@ KEYS = {
     "models.stm.k": [[3], [3, 4], None],
     "models.stm.starts": [2, None],
     "models.stm.max_iter": [3, None],
-    "models.lda": [{"k": 3}, {"k": 2, "seed": 5}, None],
+    "models.lda": [
+        {"k": 3},
+        {"k": 2, "seed": 5},
+        {"k": 3, "codebook": "config/codebook.yaml"},
+        None,
+    ],
     "models.embedding": [{"k": 3}, None],
     "embeddings.model": ["Xenova/all-MiniLM-L6-v2", None],
     "selection.heldout_share": [0.0, 0.3],
@@ -70,6 +75,7 @@ KEYS = {
     "labels": ["config/other.yaml", None],
     "validation.raters": [["ann", "bob"], None],
     "validation.seed": [2, None],
+    "coding": [{"sample": 20, "codebook": "config/codebook.yaml"}, {"sample": 30}, None],
     "new_documents": [{"other": {"path": "data/later.csv"}}, None],
     "exports": [["counts"], ["excel", "counts"], []],
 }
@@ -89,6 +95,7 @@ class Researcher:
         write_study(folder, self.study, texts.drop(columns="region"))
         texts[["id", "region"]].to_csv(folder / "data/people.csv", index=False)
         (folder / "data/later.csv").write_text("text\nwheat coast [judge court jury]\n")
+        (folder / "config/codebook.yaml").write_text("Farm: [barley, seed]\nSea: [tide, wave]\n")
         (folder / "config/stop.txt").write_text("cargo\n")
         (folder / "config/phrases.txt").write_text("wheat of grain\n")
 

@@ -208,17 +208,25 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
     folder = tmp_path / "study"
     study = STUDY | {
         "vocabularies": STUDY["vocabularies"] | {"stems": {"normalize": "stem"}},
-        "models": {"stm": {"starts": 2}, "nmf": {"k": 3}, "embedding": {"k": 3}},
+        "models": {
+            "stm": {"starts": 2},
+            "nmf": {"k": 3},
+            "embedding": {"k": 3, "codebook": "config/codebook.yaml"},
+        },
         "chosen": [{"k": 5}, {"model": "embedding"}, {}],
         "validation": {"raters": "ann"},
+        "coding": {"sample": 20},
         "exports": ["excel", "counts"],
     }
     start(folder, study)
+    (folder / "config/codebook.yaml").write_text("Farm: [barley, seed]\nSea: [tide, wave]\n")
     (folder / "opened").mkdir()
     env = with_hook(tmp_path, WATCH)
     run(folder, env=env)
     label_a_topic(folder, "words/stm/k5")
     answer_forms(folder)
+    sample = pd.read_parquet(folder / "results/coding/sample.parquet")
+    sample.assign(category="Sea").to_csv(folder / "data/coding/ann.csv")
     run(folder, env=env)
     rules = set()
     for path in folder.glob("results/.topicgrid/receipts/*.json"):
@@ -229,7 +237,8 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
             for file in opened
             if file.parts[0] in ("results", "data", "config") and ".topicgrid" not in file.parts
         }
-        read = {name for name in read if not re.search(r"\.gitignore$|/runs/", name)}
+        # Records that runs add, and that never change.
+        read = {n for n in read if not re.search(r"\.gitignore$|/(runs|drawn|received)/", n)}
         assert read - set(receipt["inputs"]) == set(), receipt["rule"]
         rules |= {receipt["rule"]} if read else set()
     text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))

@@ -36,7 +36,10 @@ class Category(Settings):
         if not all(isinstance(item, str | None) for item in typed):
             return typed
         parts = (plain(part) for item in typed for part in _SEPARATORS.split(item or ""))
-        keywords = list({part.casefold(): part for part in parts if part}.values())
+        spellings: dict[str, str] = {}
+        for part in filter(None, parts):
+            spellings.setdefault(part.casefold(), part)
+        keywords = list(spellings.values())
         for keyword in keywords:
             if not re.search(r"[^\W_]", keyword) or re.search(r"\*\S|(?<!\w)\*", keyword):
                 raise ValueError(f"{keyword!r} is no word or phrase. A * can only end a word.")
@@ -108,8 +111,11 @@ def _rows(path: str | Path) -> Iterable[tuple[str, dict[str, str]]]:
         )
     table = table.reindex(columns=[names, "description", "keyword"], fill_value="")
     merged: dict[str, tuple[str, dict[str, str]]] = {}
-    for name, description, keywords in table.itertuples(index=False):
-        if name.strip() or description.strip() or keywords.strip():
+    name = ""
+    for typed, description, keywords in table.itertuples(index=False):
+        # Merged cells, and people, leave the name out beside further keywords.
+        name = typed.strip() or name * (not description.strip())
+        if name or description.strip() or keywords.strip():
             _, entry = merged.setdefault(folded(name), (name, {"description": "", "keywords": ""}))
             entry["description"] += f" {description}" * (description not in entry["description"])
             entry["keywords"] += f",{keywords}"

@@ -6,6 +6,7 @@ keywords. The other topics are free, and start from the text that no keyword spe
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from topicgrid.models.stopping import Progress, check_stopping, iterate, range_u
 # Chosen on congress, bills and stack: see docs/benchmarks.md.
 _REACH = 15  # tokens, for which one keyword speaks
 _ANCHORED = 0.5  # of a category's expected counts, after each sweep
-_ALPHA_SUM, _ETA, _MOMENTUM = 3, 0.05, 0.5
+_ALPHA_SUM, _ETA, _MOMENTUM, _FIRST_SWEEPS = 3, 0.05, 0.5, 12
 
 
 def fit_guided_lda(
@@ -44,24 +45,16 @@ def fit_guided_lda(
     check_stopping(max_iter, tol)
     n_categories, occurs = hits.shape[1], hits.sum(axis=0) > 0
     kept = np.append(occurs, np.ones(k - n_categories, bool))
-    if not kept.any():
+    if not occurs.any():
         raise StudyError("codebook: none of its keywords occurs in the corpus.")
-    hits, c = hits[:, occurs], int(occurs.sum())
+    hits, c, n_free = hits[:, occurs], int(occurs.sum()), k - n_categories
     with block_map(threads) as each:
-        theta = _first_shares(counts, hits, k - n_categories, seed, each)
-        state = ExpectedCounts(with_hits(counts, hits), theta.shape[1], seed, each)
-        anchors = np.vstack([counts.T @ theta, np.eye(c, state.k) * state.frequencies[v:, None]])
-        anchors[:v] += 1e-4
-        anchors *= (state.frequencies / anchors.sum(axis=1))[:, None]
-        sizes = anchors[:v].sum(axis=0) / anchors[:v].sum()
-        # The more of the text the keywords speak for, the likelier the rest is theirs too.
-        sizes[c:] *= sizes[c:].sum()
-        alpha = _ALPHA_SUM * np.maximum(sizes / sizes.sum(), 1e-4)
-        state.restart((0.99 * theta + 0.01 / state.k) * state.lengths[:, None], anchors)
-        run = iterate(_sweeps(state, alpha, anchors, c), max_iter, range_under(tol, 5), progress)
-        found = state.beta(_ETA)
-    is_used = state.frequencies[:v] > 0
-    del state, theta
+        guided = _Guided(counts, hits, seed, each)
+        alpha = guided.start(guided.free_shares(n_free))
+        run = iterate(guided.sweeps(alpha), max_iter, range_under(tol, 5), progress)
+        found = guided.state.beta(_ETA)
+    is_used = guided.state.frequencies[:v] > 0
+    del guided
     beta = np.tile(is_used / is_used.sum(), (k, 1))
     beta[kept] = found[:, :v] / found[:, :v].sum(axis=1, keepdims=True)
     alphas, rates = np.zeros(k), np.zeros(n_categories)
@@ -71,28 +64,52 @@ def fit_guided_lda(
     return fit
 
 
-def _first_shares(
-    counts: sparse.csr_array, hits: sparse.csr_array, n_free: int, seed: int, each: BlockMap
-) -> np.ndarray:
-    """(D, C + `n_free`). Without free topics, a row may sum to less than 1."""
-    reached = np.maximum(document_lengths(counts), _REACH * document_lengths(hits))
-    named = hits.toarray() * (_REACH / reached).astype(np.float32)[:, None]
-    rest = np.maximum(1 - named.sum(axis=1), 0.01)
-    if n_free < 2:
-        return np.column_stack([named, *[rest] * n_free])
-    free = Cvb0(as_counts(sparse.diags_array(rest) @ counts), n_free, seed, each)
-    shares = free.state.documents[:, :n_free] + 1e-6
-    return np.hstack([named, shares * (rest / shares.sum(axis=1))[:, None]])
+class _Guided:
+    """The first C topics and the last C tokens are the categories'."""
 
+    def __init__(
+        self, counts: sparse.csr_array, hits: sparse.csr_array, seed: int, each: BlockMap
+    ) -> None:
+        self._counts, self._seed, self._each = counts, seed, each
+        reached = np.maximum(document_lengths(counts), _REACH * document_lengths(hits))
+        self._named = hits.toarray() * (_REACH / reached).astype(np.float32)[:, None]
+        self.state = ExpectedCounts(with_hits(counts, hits), 1, seed, each)
 
-def _sweeps(
-    state: ExpectedCounts, alpha: np.ndarray, anchors: np.ndarray, c: int
-) -> Iterator[float]:
-    """The last `c` tokens and the first `c` topics are the categories'."""
-    pull = np.zeros(anchors.shape, np.float32)
-    pull[:, :c], pull[len(pull) - c :] = _ANCHORED, 1
-    anchors = anchors.astype(np.float32)
-    while True:
-        likelihood = state.sweep(alpha, _ETA, True, _MOMENTUM).likelihood
-        state.draw_towards(anchors, pull)
-        yield likelihood
+    def free_shares(self, n: int) -> np.ndarray:
+        """(D, n) to start the free topics from.
+
+        A category's texts that lack its keywords would make a fine topic, and halve the category.
+        So the categories first take what they can from one topic for all the rest.
+        """
+        rest = np.maximum(1 - self._named.sum(axis=1, keepdims=True), 0.01)
+        if n < 2:
+            return rest[:, :n]
+        for _ in islice(self.sweeps(self.start(rest)), _FIRST_SWEEPS):
+            pass
+        left = np.maximum(self.state.documents[:, self.state.k - 1] / self.state.lengths, 0.01)
+        free = Cvb0(as_counts(sparse.diags_array(left) @ self._counts), n, self._seed, self._each)
+        shares = free.state.documents[:, :n] + 1e-6
+        # Against one broad topic they take too much, so a text that keeps a tenth keeps it all.
+        return shares * (np.minimum(10 * left, rest[:, 0]) / shares.sum(axis=1))[:, None]
+
+    def start(self, free: np.ndarray) -> np.ndarray:
+        """Set the anchors and the expected counts. Returns α."""
+        theta, state = np.hstack([self._named, free]), self.state
+        v, c, k = self._counts.shape[1], self._named.shape[1], theta.shape[1]
+        anchors = np.vstack([self._counts.T @ theta + 1e-4, np.eye(c, k)])
+        anchors *= (state.frequencies / anchors.sum(axis=1))[:, None]
+        self._anchors = anchors.astype(np.float32)
+        theta += 0.01 / k
+        state.restart(theta * (state.lengths / theta.sum(axis=1))[:, None], anchors)
+        sizes = anchors[:v].sum(axis=0) / anchors[:v].sum()
+        # The more of the text the keywords speak for, the likelier the rest is theirs too.
+        sizes[c:] *= sizes[c:].sum()
+        return _ALPHA_SUM * np.maximum(sizes / sizes.sum(), 1e-4)
+
+    def sweeps(self, alpha: np.ndarray) -> Iterator[float]:
+        pull, c = np.zeros_like(self._anchors), self._named.shape[1]
+        pull[:, :c], pull[-c:] = _ANCHORED, 1
+        while True:
+            likelihood = self.state.sweep(alpha, _ETA, True, _MOMENTUM).likelihood
+            self.state.draw_towards(self._anchors, pull)
+            yield likelihood
