@@ -52,8 +52,12 @@ class NmfFit(Fit, family="nmf"):
         new words worse than the corpus's frequencies do, and the worse the larger K is.
         """
         beta = self.beta * self.sizes[:, None] + self.eta * self.beta.any(axis=0)
-        shared = {field.name: getattr(self, field.name) for field in fields(LdaFit)}
-        return LdaFit(**shared | {"beta": beta / beta.sum(axis=1, keepdims=True)})
+        shared = {field.name: getattr(self, field.name) for field in fields(Fit)}
+        return LdaFit(
+            **shared | {"beta": beta / beta.sum(axis=1, keepdims=True)},
+            alpha=self.alpha,
+            eta=self.eta,
+        )
 
 
 def fit_nmf(
