@@ -1,10 +1,11 @@
-# conda-forge has no Snakemake, so it gives Python alone and pip installs the pinned rest.
+# conda-forge has no Snakemake, so it gives little but Python, and pip installs the pinned rest.
 name: topicgrid
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.14
+  - immutables  # Snakemake needs it, and PyPI has no build for this Python.
   - pip
   - pip:
       - --constraint constraints.txt

@@ -12,7 +12,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     container:
-      image: python:3.11-bookworm
+      image: python:3.14-bookworm
       # Slurm listens on the address of the host's name, and that must be loopback.
       options: --hostname localhost --init
     timeout-minutes: 90
@@ -21,8 +21,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: |
+            3.13
+            3.15
             3.14
-            3.11
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 
@@ -31,7 +32,7 @@ jobs:
       fail-fast: false
       matrix:
         system: [ubuntu-24.04-arm, macos-latest, windows-latest]
-        python: ["3.11", "3.14"]
+        python: ["3.14", "3.15"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:

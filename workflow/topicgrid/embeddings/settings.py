@@ -1,5 +1,6 @@
 """The `embeddings` keys, and the encoders that are used when they say nothing."""
 
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
@@ -88,7 +89,10 @@ def is_installed(extra: str) -> bool:
 
 def installation(extra: str) -> str:
     """How to get it, as the end of a sentence."""
-    return f"""run `pip install -c constraints.txt -e ".[{extra}]"` in topicgrid's folder"""
+    command = f"""run `pip install -c constraints.txt -e ".[{extra}]"` in topicgrid's folder"""
+    if extra == "embeddings" and sys.version_info >= (3, 15):
+        return f"use Python 3.14, since ONNX Runtime has no build for later ones, and {command}"
+    return command
 
 
 def require_extra(model: str, reason: str = "") -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,6 @@ from topicgrid.embeddings.settings import (
     require_extra,
 )
 from topicgrid.errors import StudyError
-
-T = TypeVar("T")
 
 
 class Source(NamedTuple):
@@ -72,7 +70,7 @@ def hub_file(name: str, revision: str | None, file: str) -> Path:
     return Path(cached_or_downloaded(name, fetch))
 
 
-def cached_or_downloaded(name: str, load: Callable[[bool], T]) -> T:
+def cached_or_downloaded[T](name: str, load: Callable[[bool], T]) -> T:
     """`load` takes whether to stay offline. The network is tried only for what is missing."""
     for offline in True, False:
         try:

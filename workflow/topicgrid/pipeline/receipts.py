@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from topicgrid.core.storage import check_version, read_json, replace_json
 from topicgrid.paths import RECORDS
@@ -57,13 +57,12 @@ class Receipt(NamedTuple):
         return job_id(self.rule, self.wildcards)
 
 
-_Step = TypeVar("_Step", Job, Receipt)
-
-
-def jobs_behind(paths: Iterable[str], writers: Mapping[str, _Step]) -> dict[str, _Step]:
+def jobs_behind[Step: (Job, Receipt)](
+    paths: Iterable[str], writers: Mapping[str, Step]
+) -> dict[str, Step]:
     """By id, the `writers` of these files, those of their inputs, and so on."""
     waiting = list(paths)
-    found: dict[str, _Step] = {}
+    found: dict[str, Step] = {}
     while waiting:
         if (writer := writers.get(waiting.pop())) and writer.id not in found:
             found[writer.id] = writer

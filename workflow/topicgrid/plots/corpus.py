@@ -41,7 +41,7 @@ def plot_over_time(times: pd.Series, groups: pd.Series | None = None) -> Figure:
             [*labels, "Other"],
             [*colours, GREY],
         )
-    bottom = 0
+    bottom: int | np.ndarray = 0
     for part, colour in zip(parts, colours):
         counts, edges = np.histogram(part, bins, (x.min(), x.max()))
         ax.stairs(bottom + counts, edges, baseline=bottom, fill=True, color=colour)

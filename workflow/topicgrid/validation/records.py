@@ -4,7 +4,7 @@ files that people save."""
 import json
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -15,7 +15,6 @@ FORMAT_VERSION = 1
 NAME = "[0-9a-f]{12}"
 
 Record = dict[str, Any]
-Saved = TypeVar("Saved", bound=BaseModel)
 
 
 def record_name(record: Record) -> str:
@@ -45,7 +44,9 @@ def read_record(path: str | Path) -> Record:
     return record
 
 
-def read_saved(path: str | Path, shape: type[Saved], form: str, person: str) -> Saved:
+def read_saved[Saved: BaseModel](
+    path: str | Path, shape: type[Saved], form: str, person: str
+) -> Saved:
     """A file that such a `form` saved, in which the key `person` has a name."""
     try:
         content = read_json(path)

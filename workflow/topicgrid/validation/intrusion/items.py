@@ -110,7 +110,7 @@ def _word_set_items(
         outside = [words[~np.isin(words, top[topic])] for words in top]
         others = [other for other, words in enumerate(outside) if len(words) >= 4]
         if len(top[topic]) >= 12 and others:
-            other = rng.choice(others)
+            other = int(rng.choice(others))
             sets = [*draw(topic, top[topic], 12).reshape(3, 4), draw(other, outside[other], 4)]
             yield {"options": [(k, words, {}) for k, words in zip([topic] * 3 + [other], sets)]}
 
