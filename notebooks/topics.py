@@ -198,7 +198,7 @@ show(
         "Blue topics share documents and red ones avoid each other. Shares add up to one, so a "
         "little red is to be expected.",
     ),
-    folded("The most correlated pairs", table(pairs)),
+    folded("The most correlated pairs", table(pairs.drop(columns="category", errors="ignore"))),
 )
 for pattern, rows in findings["word_mass"].groupby("pattern", sort=False):
     rows = rows.assign(topic=rows["topic"].map(links))[["topic", "mass", "words"]]

@@ -112,6 +112,8 @@ def test_phrases_overlaps_stems_and_languages():
     assert hits(["L’école et l'eau"], {"A": ["école"], "B": ["l'eau"]}, language="fr")[0] == [
         [1, 1]
     ]
+    marked = {"A": ["U.S. forces"], "B": ["R&D"], "C": ["war / peace"], "D": ["army navy"]}
+    assert hits(["U.S. forces, R&D, war/peace, army. Navy"], marked)[0] == [[1, 1, 1, 0]]
     assert hits(["IŞIK"], {"A": ["Işık"]}, language="tr")[0] == [[1]]
     assert hits(["我们关心医疗保险"], {"A": ["医疗保险"]}, language="zh")[0] == [[1]]
 

@@ -54,6 +54,13 @@ def find_keywords(
     return Hits(by_category, by_keyword)
 
 
+class _Part(NamedTuple):
+    """One word of a keyword."""
+
+    numbers: list[int]  # of the words that match it
+    may_follow_break: bool  # as "forces" in "U.S. forces"
+
+
 class _Lexicon:
     """The words that some documents in one language use."""
 
@@ -65,21 +72,23 @@ class _Lexicon:
         for stem, number in zip(self._reduced([words.lexicon[n] for n in used]), used):
             self._by_stem.setdefault(stem, []).append(number)
 
-    def forms(self, keywords: Sequence[str]) -> Iterator[list[list[int]]]:
-        """For each keyword, and each word in it, the numbers of the words that match."""
+    def forms(self, keywords: Sequence[str]) -> Iterator[list[_Part]]:
+        """For each keyword, its words."""
         pieces = [piece for keyword in keywords for piece in keyword.split()]
         typed = tokenize(as_strings([piece.rstrip("*") for piece in pieces]), self._language)
-        typed, numbers = (
-            drop_clitics(typed, np.full(len(pieces), self._language)),
-            iter(range(len(pieces))),
-        )
+        typed = drop_clitics(typed, np.full(len(pieces), self._language))
+        numbers = iter(range(len(pieces)))
         for keyword in keywords:
-            parts = []
+            parts: list[_Part] = []
+            has_mark = False
             for piece, number in zip(keyword.split(), numbers):
-                parts += [self._by_stem.get(stem, []) for stem in self._reduced(typed[number])]
-                if piece.endswith("*") and typed[number]:
-                    parts[-1] = self._starting_with(typed[number][-1])
-            yield parts or [[]]
+                has_mark |= not piece.rstrip("*").isalnum()
+                stems = self._reduced(typed[number])
+                parts += [_Part(self._by_stem.get(stem, []), has_mark) for stem in stems]
+                if piece.endswith("*") and stems:
+                    parts[-1] = _Part(self._starting_with(typed[number][-1]), has_mark)
+                has_mark = not piece.rstrip("*")[-1].isalnum()
+            yield parts or [_Part([], False)]
 
     def _starting_with(self, start: str) -> list[int]:
         first, last = (
@@ -98,18 +107,19 @@ def _occurrences(
     """Each one's first position and keyword."""
     forms = list(lexicon.forms(keywords))
     opens = np.zeros(len(words.lexicon), bool)
-    opens[[number for parts in forms for number in parts[0]]] = True
+    opens[[number for parts in forms for number in parts[0].numbers]] = True
     places = np.flatnonzero(opens[words.ids])
     by_word = sparse.csr_array(
         (np.ones(len(places), bool), (words.ids[places], places)), (len(opens), len(words.ids) + 1)
     )
-    continues = np.append(words.flags & AFTER_BREAK == 0, False)
-    continues[words.offsets] = False
+    is_inner = np.ones(len(words.ids) + 1, bool)
+    is_inner[words.offsets] = False
+    continues = is_inner & np.append(words.flags & AFTER_BREAK == 0, False)
     found = []
     for first, *rest in forms:
-        starts = by_word[first].indices.astype(np.int64)
-        for step, numbers in enumerate(rest, 1):
-            starts = starts[continues[starts + step]]
+        starts = by_word[first.numbers].indices.astype(np.int64)
+        for step, (numbers, may_follow_break) in enumerate(rest, 1):
+            starts = starts[(is_inner if may_follow_break else continues)[starts + step]]
             starts = starts[np.isin(words.ids[starts + step], numbers)]
         found.append(starts)
     which = np.repeat(np.arange(len(forms)), list(map(len, found)))

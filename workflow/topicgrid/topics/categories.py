@@ -94,5 +94,7 @@ def with_main_category(table: pd.DataFrame, names: Mapping[int, str]) -> pd.Data
 
 
 def without_topics(table: pd.DataFrame, topics: Collection[int]) -> pd.DataFrame:
-    """Its other rows."""
-    return table[~table["topic"].isin(topics)].reset_index(drop=True) if len(topics) else table
+    """The rows in which none of them is the `topic` or the `other`."""
+    return table[~table.filter(["topic", "other"]).isin(list(topics)).any(axis=1)].reset_index(
+        drop=True
+    )

@@ -117,7 +117,7 @@ def describe_codebook(
         with_keyword=has_keyword.groupby(main[is_named]).mean(),
     )
     # An absent category has no words or documents, and the first in order would stand in.
-    listed = "terms", "documents", "group_terms", "language_terms", "phrases"
+    listed = "terms", "documents", "group_terms", "language_terms", "phrases", "correlations"
     suggestions = suggest_keywords(originals.of_counts(corpus.counts), corpus.tokens, hits, theta)
     return {name: without_topics(tables[name], absent) for name in listed} | {
         "prevalence": prevalence,
