@@ -45,10 +45,8 @@ show(
 )
 for name, question in questions.items() if is_corrected else ():
     lines = sentences.effect_lines(name, question, trends, contrasts)
-    nothing = (
-        "No difference is too large to be chance, once the number of categories is allowed for."
-    )
-    show(heading(f"By {name}", 3), bullets(lines) or paragraph(nothing))
+    nothing = paragraph(sentences.no_finding(name, question, contrasts))
+    show(heading(f"By {name}", 3), bullets(lines) or nothing)
 
 # %%
 if is_corrected:
@@ -65,11 +63,17 @@ if is_corrected:
         ),
         table(
             prevalence,
-            {"category": "Category", **shares, "n_coded": "Coded so", "gain": "Gain"},
+            {
+                "category": "Category",
+                **shares,
+                "n_coded": "Texts in the sample",
+                "gain": "Each code is worth",
+            },
             dict.fromkeys(shares, ".1%") | {"n_coded": "g", "gain": ".1f"},
         ),
         paragraph(
-            "A gain of 2 means that the codes alone would need twice as many for this precision."
+            "A text counts half where two coders disagree. If each code is worth 2, coding without "
+            "the model would need twice as many for this precision."
         ),
     )
 
@@ -84,6 +88,8 @@ for i, (name, question) in enumerate(questions.items() if is_corrected else (), 
         paragraph(
             f"The formula is {question['formula']}. The intervals allow for the sample of codes, "
             f"and for chance among {sample_of(question)}."
+            + " Where those are too few for an interval, no figure is given."
+            * bool(curves["estimate"][curves["effect"] == name].isna().any())
         ),
         figure(
             plot_effect(effect_curves(curves, name, question), question["vary"], labels),
@@ -113,7 +119,7 @@ if is_corrected:
         ),
         table(
             accuracy,
-            {"category": "Category", "n_coded": "Coded so", **scores},
+            {"category": "Category", "n_coded": "Texts in the sample", **scores},
             dict.fromkeys(scores, ".0%") | {"n_coded": "g"},
         ),
         figure(

@@ -79,7 +79,7 @@ def test_the_codebook_tutorial_gives_the_trend_that_it_cites(tmp_path):
     for name in ("config", "data"):
         shutil.copytree(ROOT / name, tmp_path / name)
     output = shell("\n".join(blocks("tutorial-codebook.md", "sh")), tmp_path)
-    assert "200 of the 1,369 documents, and one coder coded all of them" in output
+    assert "200 of the 1,369 documents, and use the codes for all of them, from one coder" in output
     contrasts = pd.read_csv(tmp_path / "results/categories/reports/coding/tables/contrasts.csv")
     text = (ROOT / "docs/tutorial-codebook.md").read_text(encoding="utf-8")
     cited = re.search(r"(?s)fell by (\d+) .* (\d+) and (\d+) .*> (\d+) to (\d+)\)", text).groups()

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from planted import plant
-from scipy import sparse
+from scipy import linalg, sparse
 
 from topicgrid import models, topics
 from topicgrid.topics.specifications import sign_agreement
@@ -106,7 +106,7 @@ def test_one_word_in_most_texts_does_not_raise_the_bar_for_every_topic():
 def test_a_few_long_documents_do_not_hide_the_topic_of_the_short_ones():
     short, long = plant(3, 600, 150, 8), plant(2, 30, 150, 2000, seed=1)
     counts = sparse.block_diag([short.counts, long.counts], format="csr")
-    beta = sparse.block_diag([short.beta, long.beta]).toarray()
+    beta = linalg.block_diag(short.beta, long.beta)
     assert (topics.cohesion(beta, counts)["cohesion"][:3] > 10).all()
 
 

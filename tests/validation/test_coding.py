@@ -10,7 +10,7 @@ import pytest
 from browser import browser_page
 from inaugural import ROOT
 
-from topicgrid.codebooks.categories import as_codebook
+from topicgrid.codebooks.categories import Category, as_codebook
 from topicgrid.errors import StudyError
 from topicgrid.reports.coding_form import write_coding_form, write_coding_sheet
 from topicgrid.validation.coding.codes import Categories, read_codes
@@ -34,7 +34,7 @@ def run(folder, texts=TEXTS, n=20, names=NAMES, renamed=None):
     codes = read_codes(
         coders_files(folder), folder, frame, earlier, Categories(names, renamed), ["ann", "bob"]
     )
-    store_record(record, folder / "drawn")
+    store_record(record | {"categories": names}, folder / "drawn")
     sample["text"] = np.array(texts)[sample["document"]]
     return sample, codes.assign(text=[texts[d] if d >= 0 else None for d in codes["document"]])
 
@@ -103,6 +103,21 @@ def test_renamed_and_added_categories(tmp_path):
     send(tmp_path, "ann again.csv", sample, "Air")
     codes = run(tmp_path, names=["Air", *NAMES])[1]
     assert set(codes["category"]) == {"Air"} and codes["not_offered"].tolist() == [[]] * 20
+
+
+@pytest.mark.parametrize("name", ["ann.csv", "ann.xlsx"])
+def test_a_late_table_was_not_offered_a_later_category(tmp_path, name):
+    sample, _ = run(tmp_path)
+    run(tmp_path, names=["Air", *NAMES])
+    if name.endswith("csv"):
+        send(tmp_path, name, sample)
+    else:
+        send(tmp_path, "bob.csv", sample[:1], "Air")
+        write_coding_sheet(
+            sample.assign(category="Farm"), dict.fromkeys(NAMES, Category()), tmp_path / name
+        )
+    codes = run(tmp_path, names=["Air", *NAMES])[1].query("coder == 'ann'")
+    assert codes["not_offered"].tolist() == [["Air"]] * 20
 
 
 @pytest.mark.parametrize(

@@ -123,12 +123,20 @@ def test_effects_cover_the_whole_corpus_and_find_no_false_curve():
 
 def test_the_planned_sample_gives_the_planned_margin():
     truth, predicted, _ = population()
-    errors = corrected_shares(draw(truth, predicted, 400, 0))["std_error"].to_numpy()
-    n = codes_needed(errors, 400, 3000, 0.02)[0]
-    spread = np.std(
-        [draw(truth, predicted, n, seed).outcomes()[:, 0].mean() for seed in range(400)]
-    )
-    assert 1.96 * spread == pytest.approx(0.02, rel=0.15)
+    shares = corrected_shares(draw(truth, predicted, 400, 0))
+    for category, n in enumerate(codes_needed(shares, 400, 3000, 0.01)):
+        later = pd.concat(corrected_shares(draw(truth, predicted, n, seed)) for seed in range(20))
+        assert (later["high"] - later["low"])[category].mean() == pytest.approx(0.02, rel=0.25)
+    half = (shares["high"] - shares["low"])[0] / 2
+    assert codes_needed(shares, 400, 3000, half)[0] == 400
+
+
+def test_an_estimate_without_an_interval_is_not_given():
+    truth, predicted, documents = population()
+    documents["party"] = documents["party"].mask(documents["speaker"] == 0, "c")
+    question = prepare_effect("e", EffectSettings(formula="~ party"), documents, "speaker")
+    found = corrected_effect(question, draw(truth, predicted, 300, 1))["contrasts"]
+    assert found["estimate"].isna().equals(found["level"] == "c")
 
 
 @pytest.mark.parametrize("has_vectors", [False, True])
@@ -144,6 +152,10 @@ def test_a_useless_model_learns_and_no_code_shapes_its_own_prediction(has_vector
     votes = np.eye(3)[labels[rows]]
     before = predictor.predict(rows, votes)
     assert np.mean(before.argmax(axis=1) == labels) > 0.95
+    misleading = np.setdiff1d(np.arange(300), rows)[::2]
+    mixed = np.vstack([votes, np.eye(3)[(labels[misleading] + 1) % 3]])
+    trusted = predictor.predict(np.append(rows, misleading), mixed, 60)
+    assert np.mean(trusted.argmax(axis=1) == labels) > 0.95
     votes[0] = np.roll(votes[0], 1)
     after = predictor.predict(rows, votes)
     assert (after[rows[0]] == before[rows[0]]).all() and (after != before).any()
@@ -166,5 +178,5 @@ def test_precision_and_recall_are_scikit_learns():
     labels, guesses = np.random.default_rng(1).integers(4, size=(2, 80))
     ours = precision_and_recall(confusions(guesses, np.eye(4)[labels]))
     np.testing.assert_allclose(
-        [*ours.values()], precision_recall_fscore_support(labels, guesses)[:2]
+        [*ours.values()], precision_recall_fscore_support(labels, guesses, average=None)[:2]
     )

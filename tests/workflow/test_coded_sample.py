@@ -81,7 +81,7 @@ def test_from_a_codebook_to_corrected_figures(tmp_path):
     report, page = pages(tmp_path, "coding", "topics/words/lda/k4")
     assert "Nobody has coded 10 of the 200" in report and "α was 1.00." in report
     assert "“Sea”. By region, it is highest for south" in report
-    assert "2 coders coded 190 of them" in page and "Egami, N." in page
+    assert "190 of them, from 2 coders, who coded 190 and 50" in page and "Egami, N." in page
 
     # The ids move, and the sample grows.
     study["coding"] = coding | {"sample": 250}
@@ -124,4 +124,15 @@ def test_named_topics_are_checked_and_known_codes_only_train(tmp_path):
         .all()
     )
     assert read(tmp_path, "coding/accuracy").set_index("category")["recall"][NAMES[1]] == 1
-    assert "further documents only train" in pages(tmp_path, "coding")[0]
+    assert "outside the sample. Those only train" in pages(tmp_path, "coding")[0]
+
+    # The labels lapse, and the speakers are too few for a curve.
+    study = small_study(
+        models={"nmf": {"k": 4}}, coding={"sample": 200}, covariates="~ s(date, df=4)"
+    )
+    study["corpus"]["author"] = "speaker"
+    write_study(tmp_path, study, texts.assign(speaker=texts["id"] // 125))
+    run(tmp_path)
+    (report,) = pages(tmp_path, "coding")
+    assert "No topic stands for" in report and "Without that training" not in report
+    assert "4 groups by speaker" in report

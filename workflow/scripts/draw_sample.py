@@ -31,6 +31,7 @@ with start_job(snakemake) as job:
     categories = Categories(codebook, settings["renamed"])
     # A file that is here already cannot be of a sample that has not been handed out yet.
     codes = read_codes(params.files, folder, frame, earlier, categories, settings["coders"])
+    record["categories"] = categories.names
     log.info(f"Keep {store_record(record, folder / DRAWN)}: it is the sample for the coders.")
     folds = pd.DataFrame({"fold": (hashes % FOLDS).astype("int8")})
     job.save({"sample": sample, "codes": codes, "folds": folds})

@@ -74,6 +74,8 @@ def _evaluate(texts: pd.DataFrame, expression: str, key: str) -> pd.Series:
             cause = str(error).partition("Error: ")[2].split("\n")[0].rstrip(".")
             if '" row" must appear' in cause:
                 cause = "it must give a value for each text, not one for all"
+            if "VARCHAR" in cause:
+                cause += ". An id, or a column with any word, is text: try CAST(column AS DOUBLE)"
             raise StudyError(
                 f"{key}: `{expression}` cannot be worked out: {cause}. {_ADVICE}"
             ) from None

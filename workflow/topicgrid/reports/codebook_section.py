@@ -67,8 +67,8 @@ def codebook_section(findings: Findings, links: pd.Series) -> Iterator[Markup]:
     ]
     remarks += [
         f"“{row.keyword}”, a keyword of “{names[row.topic]}”, pulls towards “{names[row.other]}”. "
-        f"Its {row.n_documents:,} documents are {row.other_share:.0%} that topic, and "
-        f"{row.own_share:.0%} their own."
+        f"That topic has {'more' if row.other_share > row.own_share else 'nearly as much'} of its "
+        f"{row.n_documents:,} documents: {row.other_share:.0%} against {row.own_share:.0%}."
         for row in keywords[keywords["pulls"].astype(bool)].itertuples()
     ]
     if len(keywords):

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from topicgrid.codebooks.categories import NONE
-from topicgrid.reports.effect_sentences import contrast_sentence, percent, trend_sentence
+from topicgrid.reports.effect_sentences import contrast_sentence, percent, sample_of, trend_sentence
 from topicgrid.reports.names import counted, listed
 from topicgrid.validation.coding.settings import FOLDS
 
@@ -16,6 +16,10 @@ _LEAST_ALPHA, _MOST = 0.667, 8  # Krippendorff's limit for tentative conclusions
 
 def _interval(row: Any) -> str:
     return f"{row.estimate:.1%} (95% interval {row.low:.1%} to {row.high:.1%})"
+
+
+def _has_topics(summary: Summary) -> bool:
+    return len(summary["without_topic"]) < summary["n_categories"]
 
 
 def headline(summary: Summary, prevalence: pd.DataFrame, agreement: pd.DataFrame) -> Iterator[str]:
@@ -29,10 +33,11 @@ def headline(summary: Summary, prevalence: pd.DataFrame, agreement: pd.DataFrame
             f"Had people coded all {summary['n_documents']:,} documents, the largest shares would "
             f"be about: {shares}."
         )
+    alone = f" Without that training, it agrees with {summary['accuracy']['model']:.0%}."
     yield (
         f"That rests on the codes of {counted(summary['n_used'], 'document')}, drawn at random. "
-        f"The model agrees with {summary['accuracy']['model']:.0%} of those codes, and with "
-        f"{summary['accuracy']['trained']:.0%} after training on the codes of other documents."
+        "Trained on the codes of other documents, the model agrees with "
+        f"{summary['accuracy']['trained']:.0%} of them." + alone * _has_topics(summary)
     )
     if len(
         off := named[(named["uncorrected"] < named["low"]) | (named["uncorrected"] > named["high"])]
@@ -67,10 +72,21 @@ def cautions(summary: Summary, agreement: pd.DataFrame) -> Iterator[str]:
             f"Nobody has coded {n:,} of the {summary['n_drawn']:,} drawn documents."
             + (_on_skipping(summary) if summary["n_used"] else "")
         )
+    if (n := summary["n_set_aside"]) and summary["n_used"]:
+        yield (
+            f"Of the drawn documents with codes, {n:,} will count once the texts that joined the "
+            "corpus later have been coded too."
+        )
     if n := summary["n_only_training"]:
         yield (
-            f"The codes of {counted(n, 'further document')} only train the model. They are no part "
-            "of the random sample."
+            f"There are codes for {counted(n, 'document')} outside the sample. Those only train "
+            "the model."
+        )
+    if (names := summary["without_topic"]) and not summary["obstacle"]:
+        yield (
+            f"No topic stands for {listed(f'“{name}”' for name in names)}, as when labels have "
+            "lapsed after a refit. So the model alone never chooses "
+            f"{'it' if len(names) == 1 else 'those'}. The corrected figures hold all the same."
         )
     if n := summary["n_detached"]:
         yield (
@@ -79,8 +95,9 @@ def cautions(summary: Summary, agreement: pd.DataFrame) -> Iterator[str]:
         )
     if names := summary["withheld"]:
         yield (
-            f"There are no figures for {listed(f'“{name}”' for name in names)}, which some coders "
-            "could not yet choose. They put such texts in other categories. Send out the new forms."
+            f"There are no figures for {listed(f'“{name}”' for name in names)}, which "
+            f"{listed(summary['behind'])} could not yet choose. Such texts are in other "
+            "categories. Have them coded again with the new forms."
         )
     if agreement.empty:
         yield "No text was coded by two people, so nothing shows whether others would code alike."
@@ -128,10 +145,26 @@ def plan_sentence(summary: Summary, plan: pd.DataFrame) -> str:
     needed = plan.groupby("margin")["sample"].max()
     if (further := needed[needed > summary["n_used"]]).empty:
         return f"Every share is known to within about ±{100 * needed.index.min():g} points."
+    size = further.iloc[-1]
+    step = (
+        f"Set coding.sample to {size}." if size > summary["n_drawn"] else "They are drawn already."
+    )
     return (
         f"To know every share to within about ±{100 * further.index[-1]:g} points, have "
-        f"{further.iloc[-1] - summary['n_used']:,} more documents coded: set coding.sample to "
-        f"{further.iloc[-1]}."
+        f"{size - summary['n_used']:,} more documents coded. {step}"
+    )
+
+
+def no_finding(name: str, question: Mapping[str, Any], contrasts: pd.DataFrame) -> str:
+    """For an effect without a clear difference, which need not mean that there is none."""
+    own = contrasts.query("effect == @name")
+    if pd.isna(margin := (own["high"] - own["low"]).median() / 2):
+        return f"This cannot be tested: {sample_of(question)} are too few for its formula."
+    is_grouped = question["cluster"] not in ("text_id", "document_id", None)
+    return (
+        "No difference is clear, once the number of categories is allowed for. That does not show "
+        f"that there is none: a typical contrast is known only to within ±{100 * margin:.0f} points"
+        + (f", from {sample_of(question)}." if is_grouped else ".")
     )
 
 
@@ -142,10 +175,12 @@ def coding_methods(
     if summary["obstacle"]:
         return
     n_used = "all" if summary["n_used"] == summary["n_drawn"] else f"{summary['n_used']:,}"
-    coders = "one coder" if len(summary["coders"]) == 1 else f"{len(summary['coders'])} coders"
+    done = [f"{n:,}" for n in summary["coders"].values()]
+    coders = "one coder" if len(done) == 1 else f"{len(done)} coders, who coded {listed(done)}"
     yield (
         f"To check the categories, we drew a simple random sample of {summary['n_drawn']:,} of the "
-        f"{summary['n_documents']:,} documents, and {coders} coded {n_used} of them."
+        f"{summary['n_documents']:,} documents, and use the codes for {n_used} of them, from "
+        f"{coders}."
     )
     if summary["n_skipped"]:
         yield "We took the uncoded ones to be missing at random."
@@ -153,13 +188,14 @@ def coding_methods(
         yield sentence.replace("α", "α (Krippendorff 2004)")
     if n := summary["n_disputed"]:
         yield f"Where coders disagreed ({counted(n, 'document')}), each code counted equally."
-    n = summary["n_only_training"]
+    n = summary["n_only_training"] + summary["n_set_aside"]
     further = f" and those of {counted(n, 'further document')}" * bool(n)
+    if _has_topics(summary):
+        yield f"The model alone agreed with {summary['accuracy']['model']:.0%} of the codes."
     yield (
-        f"The model agreed with {summary['accuracy']['model']:.0%} of the codes. A classifier that "
-        f"combined it with these codes{further} agreed with {summary['accuracy']['trained']:.0%}; "
-        f"it was cross-fitted in {FOLDS} folds, so that no document's code shaped its own "
-        "prediction."
+        f"A classifier that combined the model with these codes{further} agreed with "
+        f"{summary['accuracy']['trained']:.0%} of them; it was cross-fitted in {FOLDS} folds, so "
+        "that no document's code shaped its own prediction."
     )
     yield (
         "Corrected shares are the classifier's mean prediction plus its mean error in the sample, "

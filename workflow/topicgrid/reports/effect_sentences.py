@@ -1,7 +1,7 @@
 """Effects in words: what the texts show, and whether that can be generalised."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -217,7 +217,7 @@ def _finding(findings: Findings, row: Any) -> str:
     return " ".join(parts)
 
 
-def sample_of(question: dict[str, Any]) -> str:
+def sample_of(question: Mapping[str, Any]) -> str:
     """What the intervals take for a sample of something larger."""
     units = {"text_id": "texts", "document_id": "documents", None: "documents"}
     unit = units.get(question["cluster"]) or f"groups by {question['cluster']}"

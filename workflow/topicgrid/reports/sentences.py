@@ -78,8 +78,8 @@ def on_coding(findings: Findings) -> Markup:
     if not findings.categories:
         return Markup()
     return paragraph(
-        "These figures are the model's guess at your categories. Before you cite them, have people "
-        "code a random sample, which corrects them: see docs/coding.md."
+        "These figures are the model's guess at your categories. Cite them only once a coded "
+        "sample has corrected them: see docs/coding.md."
     )
 
 

@@ -40,4 +40,4 @@ def with_theta(path: str | Path, theta: pd.DataFrame) -> Iterator[pd.DataFrame]:
     theta = theta.set_index("document_id")
     with pq.ParquetFile(path) as file:
         for batch in file.iter_batches(50_000):
-            yield batch.to_pandas().join(theta, on="document_id", lsuffix="_original")
+            yield batch.to_pandas().join(theta, on="document_id", suffixes=("_original", ""))

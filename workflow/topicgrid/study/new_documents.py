@@ -121,7 +121,9 @@ def apply_model(
     )
     shares = pd.DataFrame(theta, columns=[f"topic_{i + 1}" for i in range(len(fit.beta))])
     return Inferred(
-        documents.join(with_main_category(shares, category_names(extra)), lsuffix="_original"),
+        documents.join(
+            with_main_category(shares, category_names(extra)), suffixes=("_original", "")
+        ),
         ledger.dropped,
     )
 

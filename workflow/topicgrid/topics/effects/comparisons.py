@@ -131,7 +131,9 @@ class Covariates:
             }
         )
         steps = [np.column_stack([-np.ones(len(v) - 1), np.eye(len(v) - 1)]) for v in ends]
-        return self._comparison(labels, reduce(sparse.kron, steps), _cross(ends))
+        return self._comparison(
+            labels, reduce(sparse.kron, map(sparse.csr_array, steps)), _cross(ends)
+        )
 
     def _comparison(self, labels: pd.DataFrame, combine: Any, points: pd.DataFrame) -> Comparison:
         return Comparison(labels, sparse.csr_array(combine), points, *self._background(points))

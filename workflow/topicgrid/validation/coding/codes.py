@@ -12,7 +12,7 @@ from topicgrid.design.matrices import as_levels
 from topicgrid.errors import StudyError, some, suggest
 from topicgrid.validation.coding.files import RECEIVED, stored_records
 from topicgrid.validation.coding.sample import Frame
-from topicgrid.validation.coding.sheets import COLUMNS, read_sheet
+from topicgrid.validation.coding.sheets import COLUMNS, Sheet, read_sheet
 from topicgrid.validation.records import FORMAT_VERSION, Record, store_record
 
 
@@ -55,8 +55,9 @@ def read_codes(
     by_digest = {record["file"]: record for record in received}
     pins = {tuple(pin[:3]): pin[3] for record in received for pin in record["pins"]}
     spelt = {folded(coder): coder for coder in coders}
-    for path in paths:
-        rows, saved, offered = read_sheet(path, coders)
+    sheets = [read_sheet(path, coders) for path in paths]
+    surely_offered = _surely_offered(categories, draws, sheets)
+    for path, (rows, saved, offered) in zip(paths, sheets):
         rows["coder"] = [spelt.setdefault(folded(coder), coder) for coder in rows["coder"]]
         named = rows[rows["key"] == ""]
         _check_pairs(rows[rows["key"] != ""], draws)
@@ -67,15 +68,16 @@ def read_codes(
             named, [own.get(code[1]) or pins.get(code) for code in typed], frame, draws
         )
         rows.loc[named.index, "key"] = keys
-        if not record and offered is None and len(rows):
+        if not record and not saved and len(rows):
             record = {
                 "format_version": FORMAT_VERSION,
                 "file": digest,
-                "categories": categories.names,
+                "categories": offered or surely_offered,
             }
             records.append(record | {"pins": [[*code, key] for code, key in zip(typed, keys)]})
         seen = set(map(categories.get, offered or (record or {}).get("categories", ())))
         rows["category"] = list(map(categories.find, rows["category"], rows["place"]))
+        seen |= set(rows["category"])
         lacking = [name for name in categories.names if name not in seen]
         tables.append(
             rows.assign(
@@ -89,6 +91,24 @@ def read_codes(
     documents = frame.rows(codes["key"])
     ids = pd.Series(frame.ids[documents], codes.index).where(documents >= 0)
     return codes.assign(document_id=ids, document=documents).astype(dict.fromkeys(COLUMNS, "str"))
+
+
+def _surely_offered(
+    categories: Categories, draws: Sequence[Record], sheets: Sequence[Sheet]
+) -> list[str]:
+    """A plain table may answer any codebook that was handed out. So a category that one of those
+    lacked counts only if somebody has chosen it."""
+    handed_out = [
+        set(map(categories.get, own)) for draw in draws if (own := draw.get("categories"))
+    ]
+    chosen = {
+        categories.get(typed) for sheet in sheets for typed in sheet.rows["category"].unique()
+    }
+    return [
+        name
+        for name in categories.names
+        if name in chosen or all(name in own for own in handed_out)
+    ]
 
 
 def _check_pairs(rows: pd.DataFrame, draws: Sequence[Record]) -> None:

@@ -57,6 +57,8 @@ def correct(
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
     """The tables by name, and a summary. `known` are codes that only train."""
     attached = codes[codes["document"] >= 0]
+    lacking = attached["not_offered"].map(len)  # A code from the fuller codebook counts.
+    attached = attached[lacking == lacking.groupby(attached["document"]).transform("min")]
     counts = _count(attached, names)
     is_coded = sample["document"].isin(counts.index).to_numpy()
     response = judge_response(sample, is_coded)
@@ -73,20 +75,27 @@ def correct(
         "n_skipped": response.n_skipped,
         "is_lopsided": response.is_lopsided,
         "n_used": len(rows),
-        "n_only_training": len(training) - len(rows),
+        "n_set_aside": int(is_coded.sum()) - len(rows),
+        "n_only_training": len(training) - int(is_coded.sum()),
         "n_detached": int(codes["key"][codes["document"] < 0].nunique()),
         "n_disputed": int((counts.loc[rows] > 0).sum(axis=1).gt(1).sum()),
         "coders": used["coder"].value_counts().sort_index().to_dict(),
         "withheld": sorted({name for lacking in used["not_offered"] for name in lacking}),
+        "behind": sorted(set(used["coder"][used["not_offered"].map(len) > 0])),
+        "without_topic": [name for name, has in zip(names[:-1], guesses.has_topic) if not has],
+        "n_categories": len(names) - 1,
         "obstacle": response.obstacle,
     }
     tables = {name: stack([], columns) for name, columns in _COLUMNS.items()}
-    tables["agreement"] = agreement_table(counts.to_numpy(), names)
+    tables["agreement"] = agreement_table(
+        counts[counts.index.isin(sample["document"])].to_numpy(), names
+    )
     if response.obstacle:
         return tables, summary
 
     votes = training.to_numpy() / training.to_numpy().sum(axis=1, keepdims=True)
-    coded = Coded(predictor.predict(training.index.to_numpy(), votes), rows, votes[: len(rows)])
+    predicted = predictor.predict(training.index.to_numpy(), votes, len(rows))
+    coded = Coded(predicted, rows, votes[: len(rows)])
     is_shared = bool(questions) and all(
         np.allclose(q.weights, questions[0].weights) for q in questions
     )
@@ -96,7 +105,7 @@ def correct(
     )
     tables |= {name: _shown(table, summary["withheld"]) for name, table in figures.items()}
     tables |= _accuracy_tables(names, coded, guesses.main)
-    tables |= _document_tables(names, ids, coded, guesses.main, training)
+    tables |= _document_tables(names, ids, coded, guesses.main, counts)
     confusion = tables["confusion"].query("category == guess")
     summary["accuracy"] = (confusion[["model", "trained"]].sum() / len(rows)).to_dict()
     return tables, summary | {"is_weighted": bool(np.ptp(weights) > 1e-9)}
@@ -128,13 +137,12 @@ def _share_tables(
         uncorrected=np.where(guesses.has_topic, own, np.nan),
         n_coded=coded.votes.sum(axis=0),
     )
-    errors, n = shares["std_error"].to_numpy(), len(coded.rows)
     plans = [
         pd.DataFrame(
             {
                 "category": names,
                 "margin": margin,
-                "sample": codes_needed(errors, n, len(weights), margin),
+                "sample": codes_needed(shares, len(coded.rows), len(weights), margin),
             }
         )
         for margin in MARGINS

@@ -16,7 +16,7 @@ from scipy.special import ndtri
 from topicgrid.kernels.threads import block_map
 from topicgrid.topics.effects.estimation import Answers
 from topicgrid.topics.effects.question import Question
-from topicgrid.topics.effects.trends import summarise_profiles
+from topicgrid.topics.effects.trends import TREND, summarise_profiles
 
 _Z = float(ndtri(0.975))
 # A sample may happen to hold none of a rare category's errors, and then shows too little variance.
@@ -74,10 +74,16 @@ def corrected_shares(coded: Coded, weights: np.ndarray | None = None) -> pd.Data
     return pd.DataFrame(table).clip(0, 1).assign(gain=(alone + unseen[0]) / (squares + unseen[0]))
 
 
-def codes_needed(std_errors: np.ndarray, n: int, n_documents: int, margin: float) -> np.ndarray:
-    """The size of a sample at which each share's 95% interval would be about ± `margin`."""
-    variance = std_errors**2 * n / max(1 - n / n_documents, 1e-12)
-    return np.ceil(variance / ((margin / _Z) ** 2 + variance / n_documents)).astype(int)
+def codes_needed(shares: pd.DataFrame, n: int, n_documents: int, margin: float) -> np.ndarray:
+    """The size of a sample at which each interval of `corrected_shares` would be 2 × `margin` wide.
+
+    Its normal part shrinks with the root of the variance, and the rest with the variance itself.
+    """
+    half = (shares["high"] - shares["low"]).to_numpy() / 2
+    normal = np.minimum(_Z * shares["std_error"].to_numpy(), half)
+    root = (normal + np.sqrt(normal**2 + 4 * (half - normal) * margin)) / (2 * margin)
+    now = max(1 / n - 1 / n_documents, 1e-300)
+    return np.ceil(root**2 / (now + root**2 / n_documents) - 1e-9).astype(int)
 
 
 def corrected_effect(
@@ -88,4 +94,10 @@ def corrected_effect(
     with block_map(1) as each:
         answers = Answers(question, coded.outcomes(), categories, each, 0, unseen)
         trends = summarise_profiles(answers.profiles())
-        return {"effects": answers.effects(), "contrasts": answers.contrasts(), "trends": trends}
+        tables = {"effects": answers.effects(), "contrasts": answers.contrasts()}
+    # Where too few clusters give no interval, a single code can move an estimate anywhere.
+    for table in tables.values():
+        table["estimate"] = table["estimate"].where(table["std_error"].notna())
+    ends = trends.columns.difference(TREND)
+    trends[ends] = trends[ends].where(trends["p_value"].notna())
+    return tables | {"trends": trends}

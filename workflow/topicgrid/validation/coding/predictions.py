@@ -48,9 +48,15 @@ class Predictor:
             self._links = _nearest(self._points, self._landmarks)
             self._among_landmarks = self._likeness(self._landmarks, self._landmarks)
 
-    def predict(self, coded: np.ndarray, votes: np.ndarray) -> np.ndarray:
-        """(D, C), from the `votes` (n, C) of the documents at the places `coded`."""
+    def predict(
+        self, coded: np.ndarray, votes: np.ndarray, n_sampled: int | None = None
+    ) -> np.ndarray:
+        """(D, C), from the `votes` (n, C) of the documents at the places `coded`.
+
+        If only the first `n_sampled` are the random sample, those decide how far to trust the rest.
+        """
         coded, votes = coded[:MOST_CODES], votes[:MOST_CODES]
+        n = min(n_sampled or len(coded), len(coded))
         # Documents are also alike if their neighbours are.
         around = None if self._points is None else self._among_landmarks @ self._links[coded].T
 
@@ -58,23 +64,21 @@ class Predictor:
             own = self._likeness(rows, coded)
             return own if around is None else own + _NEIGHBOURLY * (self._links[rows] @ around)
 
-        inverse = linalg.inv(kernel(coded) + _RIDGE * np.eye(len(coded)), assume_a="pos")
+        gram = kernel(coded) + _RIDGE * np.eye(len(coded))
+        inverses = [linalg.inv(gram[:m, :m], assume_a="pos") for m in sorted({n, len(coded)})]
         predicted = np.array(self._shares, float)
         for fold in range(FOLDS):
             held = self._folds[coded] == fold
-            if held.all():
+            if not len(judges := np.flatnonzero(~held[:n])):
                 continue
-            across = inverse[held][:, ~held]
-            own = inverse[~held][:, ~held] - across.T @ np.linalg.solve(
-                inverse[held][:, held], across
-            )
-            weights = own @ votes[~held]
-            left_out = votes[~held] - weights / own.diagonal()[:, None]
-            blend = _best_blend(_signs(left_out, self._shares[coded[~held]]), votes[~held])
-            members = np.flatnonzero(self._folds == fold)
+            weights, left_out = zip(*(_regress(inverse, votes, held) for inverse in inverses))
+            signs = _signs([own[judges] for own in left_out], self._shares[coded[judges]])
+            blend, members = _best_blend(signs, votes[judges]), np.flatnonzero(self._folds == fold)
             for first in range(0, len(members), _BLOCK):
-                rows = members[first : first + _BLOCK]
-                signs = _signs(kernel(rows)[:, ~held] @ weights, self._shares[rows])
+                likeness = kernel(rows := members[first : first + _BLOCK])
+                signs = _signs(
+                    [likeness[:, : len(own)] @ own for own in weights], self._shares[rows]
+                )
                 predicted[rows] = softmax(signs @ blend, axis=1)
         return predicted
 
@@ -113,11 +117,24 @@ def _nearest(points: np.ndarray, landmarks: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(parts, (len(points), len(landmarks)))
 
 
-def _signs(regressed: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """(n, C, 3), of which a weighted sum gives the log odds."""
-    return np.stack(
-        [regressed, np.log(np.maximum(regressed, 0) + 0.05), np.log(shares + 0.003)], -1
-    )
+def _regress(
+    inverse: np.ndarray, votes: np.ndarray, held: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """On the first documents, whose kernel has this `inverse`, less the `held` ones: their weights,
+    and what each would get without its own code. Held rows are 0."""
+    held = held[: len(inverse)]
+    across, own_votes = inverse[held][:, ~held], votes[: len(inverse)][~held]
+    own = inverse[~held][:, ~held] - across.T @ np.linalg.solve(inverse[held][:, held], across)
+    weights, left_out = np.zeros((2, len(inverse), votes.shape[1]))
+    weights[~held] = own @ own_votes
+    left_out[~held] = own_votes - weights[~held] / own.diagonal()[:, None]
+    return weights, left_out
+
+
+def _signs(regressed: list[np.ndarray], shares: np.ndarray) -> np.ndarray:
+    """(n, C, signs), of which a weighted sum gives the log odds."""
+    logs = [np.log(np.maximum(own, 0) + 0.05) for own in regressed]
+    return np.stack([*regressed, *logs, np.log(shares + 0.003)], -1)
 
 
 def _best_blend(signs: np.ndarray, votes: np.ndarray) -> np.ndarray:
@@ -125,7 +142,8 @@ def _best_blend(signs: np.ndarray, votes: np.ndarray) -> np.ndarray:
 
     def loss(blend: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(signs @ blend, axis=1)
-        slope = (np.exp(logs) - votes).ravel() @ signs.reshape(-1, 3)
+        slope = (np.exp(logs) - votes).ravel() @ signs.reshape(-1, len(blend))
         return 0.1 * blend @ blend - (votes * logs).sum(), 0.2 * blend + slope
 
-    return optimize.minimize(loss, [2, 0.7, 0.3], jac=True, bounds=[(0, None)] * 3, tol=1e-6).x
+    n = signs.shape[-1]
+    return optimize.minimize(loss, np.full(n, 3 / n), jac=True, bounds=[(0, None)] * n, tol=1e-6).x

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import pandas as pd
@@ -10,6 +12,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from topicgrid.codebooks.categories import folded, plain
 from topicgrid.corpus.readers.cells import place
+from topicgrid.corpus.readers.formats import WORKBOOKS
 from topicgrid.corpus.readers.tables import read_cells
 from topicgrid.errors import StudyError, some
 from topicgrid.validation.coding.files import coder_of
@@ -20,7 +23,7 @@ COLUMNS = ["coder", "document_id", "key", "category", "place"]
 
 
 class Sheet(NamedTuple):
-    """`rows` has `COLUMNS`, with blanks as empty text. Only a form knows the rest."""
+    """`rows` has `COLUMNS`, with blanks as empty text. A plain table knows no more."""
 
     rows: pd.DataFrame
     saved: datetime | None = None
@@ -57,7 +60,15 @@ def read_sheet(path: str, coders: Sequence[str]) -> Sheet:
             f"{rows['place'][is_bad].iloc[0]}: its `key` or `document_id` is missing or was "
             "changed. Copy it from the spreadsheet that was handed out."
         )
-    return Sheet(rows)
+    return Sheet(rows, None, _offered(path))
+
+
+def _offered(path: str) -> list[str] | None:
+    """The categories in a workbook that still has its codebook."""
+    if Path(path).suffix.lower() in WORKBOOKS:
+        with suppress(StudyError, KeyError):
+            return list(read_cells(path, "category", sheet="codebook").table["category"])
+    return None
 
 
 def _read_form(path: str) -> Sheet:
