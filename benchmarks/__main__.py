@@ -23,6 +23,7 @@ for name, *arguments in [
     *([family, "--threads", *poliblog, "--cases", *LARGE] for family in FAMILIES),
     *([name] for name in ("corpus", "vocabulary", "features", "study", "scale")),
     *([name] for name in ("calibration", "placebos", "verdicts")),
+    ["content", *poliblog],
     *[["like_r", folder]] * bool(folder),
 ]:
     print(f"## {name} {' '.join(arguments)}\n", flush=True)

@@ -56,6 +56,7 @@ KEYS = {
     "covariates": ["~ region + year", "~ 1", "~ year"],
     "models.stm.k": [[3], [3, 4], None],
     "models.stm.starts": [2, None],
+    "models.stm.content": ["region", None],
     "models.stm.max_iter": [3, None],
     "models.lda": [
         {"k": 3},

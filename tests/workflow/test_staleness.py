@@ -209,7 +209,7 @@ def test_rules_declare_every_file_that_they_read(tmp_path):
     study = STUDY | {
         "vocabularies": STUDY["vocabularies"] | {"stems": {"normalize": "stem"}},
         "models": {
-            "stm": {"starts": 2},
+            "stm": {"starts": 2, "content": "region"},
             "nmf": {"k": 3},
             "embedding": {"k": 3, "codebook": "config/codebook.yaml"},
         },

@@ -67,7 +67,11 @@ rule correct_figures:
         settings=effect_settings,
         coding=coding_settings("model", "known", "renamed"),
         labels=lambda _: STUDY.labels,
-        also_reads=lambda _: [STUDY.labels, *GRID.shard_files(CODERS.model)],
+        also_reads=lambda _: [
+            STUDY.labels,
+            *GRID.shard_files(CODERS.model),
+            *GRID.group_files(GRID.first_chosen(CODERS.model)),
+        ],
         attempt=attempt("correct_figures"),
     script:
         "../scripts/correct_figures.py"

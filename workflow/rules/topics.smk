@@ -8,7 +8,7 @@ rule describe_topics:
         ticket=ticket("describe_topics"),
     output:
         **TOPICS.files("terms prevalence documents correlations"),
-        **TOPICS.files("group_terms language_terms word_mass phrases"),
+        **TOPICS.files("wording language_terms word_mass phrases"),
         **TOPICS.files("keywords suggestions"),
         **TOPICS.files("shares effects contrasts coefficients trends observed"),
     log:
@@ -21,6 +21,7 @@ rule describe_topics:
     params:
         reading=lambda _: STUDY.reading.model_dump(),
         settings=effect_settings,
+        also_reads=GRID.group_files,
         attempt=attempt("describe_topics"),
     script:
         "../scripts/describe_topics.py"
@@ -68,7 +69,7 @@ rule apply_labels:
     params:
         labels=lambda _: STUDY.labels,
         settings=effect_settings,
-        also_reads=lambda _: [STUDY.labels],
+        also_reads=lambda wildcards: [STUDY.labels, *GRID.group_files(wildcards)],
         attempt=attempt("apply_labels"),
     script:
         "../scripts/apply_labels.py"
@@ -141,7 +142,8 @@ rule infer_new_documents:
     params:
         settings=lambda wildcards: STUDY.new_documents[wildcards.name].model_dump(),
         vectors=lambda wildcards: STUDY.embeddings.new.get(wildcards.name),
-        also_reads=lambda wildcards: USER_FILES.for_new(wildcards.name),
+        also_reads=lambda wildcards: USER_FILES.for_new(wildcards.name)
+        + GRID.group_files(wildcards),
         attempt=attempt("infer_new_documents"),
     script:
         "../scripts/infer_new_documents.py"

@@ -17,6 +17,7 @@ rule write_form:
         **needs("write_form"),
     params:
         settings=validation_settings("items", "seed", "folder"),
+        also_reads=GRID.group_files,
         attempt=attempt("write_form"),
     script:
         "../scripts/write_form.py"
@@ -39,7 +40,7 @@ rule score_answers:
     params:
         settings=validation_settings("folder"),
         files=lambda _: RATED.answers,
-        also_reads=lambda _: RATED.answers + RATED.keys,
+        also_reads=lambda _: RATED.answers + RATED.keys + validated_groups(),
         attempt=attempt("score_answers"),
     script:
         "../scripts/score_answers.py"

@@ -27,3 +27,8 @@ def validated_fits(_):
         and tested["k"] in GRID.ks(tested["model"])
         for path in FITTED.values()
     ]
+
+
+def validated_groups():
+    fits = RESULTS.fits_among(validated_fits(None))
+    return [path for fit in fits for path in GRID.group_files(fit.wildcards)]

@@ -5,26 +5,31 @@ from topicgrid.study.documents import read_covariates
 from topicgrid.study.model_files import ModelFiles
 from topicgrid.study.model_inputs import read_hits
 from topicgrid.topics.categories import with_categories
-from topicgrid.topics.description import describe_codebook, describe_model
+from topicgrid.topics.description import describe_codebook, describe_model, describe_wording
 from topicgrid.topics.effects.question_set import QuestionSet
 from topicgrid.topics.settings import ReadingSettings
+from topicgrid.topics.wording.sides import prepare_sides
 from topicgrid.vocabulary.learnt import Vocabulary
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     files = ModelFiles(job.results)
-    fit, corpus, names = files.fit(), files.corpus(), files.categories
+    fit, corpus, names = files.fit(), files.with_groups(files.corpus()), files.categories
     documents, settings = read_covariates(snakemake.input.documents), snakemake.params.settings
     questions = QuestionSet(documents, **settings, threads=snakemake.threads)
     job.save(with_categories(questions.estimate(fit, corpus), names))
+    reading = ReadingSettings.check(snakemake.params.reading)
     tables = describe_model(
         fit,
         corpus,
         Vocabulary.load(snakemake.input.vocabulary),
         documents,
         read_words(snakemake.input.words),
-        ReadingSettings.check(snakemake.params.reading),
+        reading,
         settings["author"],
     )
+    columns = [*filter(None, [files.model.needs().groups]), *(reading.by or [])]
+    sides = prepare_sides(columns, documents, questions.questions, settings["author"])
+    tables |= describe_wording(fit, corpus, sides, tables["documents"], snakemake.threads)
     if names:
         tables |= describe_codebook(fit, corpus, files.codebook, *read_hits(job.results), tables)
     job.save(with_categories(tables, names))

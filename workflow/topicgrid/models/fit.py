@@ -1,8 +1,9 @@
 """What every model family gives."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -26,6 +27,8 @@ class Fit(ABC):
     iterations: int
     converged: bool
     trace: np.ndarray  # (iterations,), the objective as each iteration found it
+    # (G, K, V) if each group has its own version of the topics. `beta` is then their mix.
+    group_beta: np.ndarray | None = field(default=None, kw_only=True)
 
     family: ClassVar[str]
     minimises: ClassVar[bool] = False  # whether a lower objective is better
@@ -72,6 +75,18 @@ class Fit(ABC):
     def absent(self) -> np.ndarray:
         """The topics, from 0, that are categories of which the corpus shows no sign."""
         return np.flatnonzero(self.theta.max(axis=0, initial=0) <= 2 * NO_SHARE)
+
+    def by_group(self, groups: np.ndarray | None) -> Iterator[tuple[Any, Self]]:
+        """The rows of each of these documents' groups, and the model with that group's topics.
+
+        A group that it has not seen, such as −1, gets the marginal ones.
+        """
+        if groups is None or self.group_beta is None:
+            yield slice(None), self
+            return
+        for group in np.unique(groups):
+            beta = self.group_beta[group] if 0 <= group < len(self.group_beta) else self.beta
+            yield np.flatnonzero(groups == group), replace(self, beta=beta, group_beta=None)
 
     def unshrunk(self, theta: np.ndarray) -> np.ndarray:
         """What effects regress, unless that is measured from the words."""

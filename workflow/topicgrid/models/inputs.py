@@ -10,6 +10,11 @@ from topicgrid.codebooks.guide import Guide
 from topicgrid.embeddings.vectors import Embeddings
 
 
+def group_numbers(levels: np.ndarray) -> np.ndarray:
+    """From a design matrix in which a column for each level but the first follows the intercept."""
+    return np.nan_to_num(levels @ np.arange(levels.shape[1]), nan=-1).astype(np.int64)
+
+
 @dataclass(frozen=True)
 class Inputs:
     """For the same D documents. What the family's `needs` do not name is None.
@@ -32,9 +37,7 @@ class Inputs:
         inputs = replace(self, design=matrices.get("design"))
         if (levels := matrices.get("groups")) is None:
             return inputs
-        # After the intercept comes a column for each level but the first.
-        numbers = np.nan_to_num(levels @ np.arange(levels.shape[1]), nan=-1).astype(np.int64)
-        return replace(inputs, groups=numbers, n_groups=levels.shape[1])
+        return replace(inputs, groups=group_numbers(levels), n_groups=levels.shape[1])
 
     def select(self, rows_of: Callable[[Any], Any], anchors: np.ndarray | None = None) -> Self:
         """The documents whose rows `rows_of` takes from a matrix, with their own anchors."""

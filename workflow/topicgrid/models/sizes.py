@@ -1,6 +1,7 @@
 """How many topics can be asked for, and how many are tried by default."""
 
 MAX_TOPICS = 500  # STM holds K × K numbers for each document of a block.
+MAX_GROUPS = 20  # of a content covariate. Each has its own β.
 FURTHER_TOPICS = 5  # beyond a codebook's categories
 
 

@@ -1,7 +1,8 @@
-"""A fit as a folder: `beta.parquet`, `theta.parquet` and `fit.json`."""
+"""A fit as a folder: `beta.parquet`, `theta.parquet` and `fit.json`, and perhaps
+`group_beta.parquet`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from topicgrid.core.columnar import number_column, string_column
+from topicgrid.core.columnar import number_column, read_arrays, string_column
 from topicgrid.core.storage import check_version, read_json
 from topicgrid.errors import StudyError
 from topicgrid.models.family import find_family
@@ -33,18 +34,31 @@ def save_fit(
     tokens: Iterable[str],
     document_ids: Iterable[str],
     extra: dict[str, Any] | None = None,
+    groups: Sequence[str] | None = None,
 ) -> None:
-    """Write a fit, with the names of β's columns and θ's rows. `extra` is any JSON object."""
+    """Write a fit, with the names of β's columns, θ's rows and any `groups`. `extra` is any JSON
+    object."""
+    tokens = list(tokens)
     beta = topic_table("token", tokens, fit.beta)
     theta = topic_table("document_id", document_ids, fit.theta.T)
     record: dict[str, Any] = {"format_version": FORMAT_VERSION, "family": fit.family}
     record |= {name: getattr(fit, name) for name in _json_fields(type(fit))}
     record["extra"] = extra or {}
+    record["has_group_beta"] = fit.group_beta is not None
     text = json.dumps(record, default=lambda value: value.tolist(), ensure_ascii=False)
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     pq.write_table(beta, folder / "beta.parquet", use_dictionary=False)
     pq.write_table(theta, folder / "theta.parquet", use_dictionary=False)
+    if fit.group_beta is not None:
+        names = zip(groups or map(str, range(len(fit.group_beta))), fit.group_beta)
+        tables = [
+            topic_table("token", tokens, own).add_column(
+                0, "group", string_column([name] * len(tokens))
+            )
+            for name, own in names
+        ]
+        pq.write_table(pa.concat_tables(tables), folder / "group_beta.parquet")
     (folder / "fit.json").write_text(text + "\n", encoding="utf-8")
 
 
@@ -68,6 +82,10 @@ def load_fit(folder: str | PathLike[str]) -> StoredFit:
     tokens, values["beta"] = read_topic_table(folder / "beta.parquet")
     document_ids, theta = read_topic_table(folder / "theta.parquet")
     values["theta"] = np.ascontiguousarray(theta.T)
+    if record.get("has_group_beta"):
+        k, v = values["beta"].shape
+        columns = read_arrays(folder / "group_beta.parquet", [f"topic_{i + 1}" for i in range(k)])
+        values["group_beta"] = np.stack([own.reshape(-1, v) for own in columns.values()], axis=1)
     return StoredFit(family(**values), tokens, document_ids, record["extra"])
 
 
@@ -76,7 +94,7 @@ def _json_fields(family: type[Fit]) -> dict[str, bool]:
     return {
         field.name: field.type in (np.ndarray, "np.ndarray")
         for field in fields(family)
-        if field.name not in ("beta", "theta")
+        if field.name not in ("beta", "theta", "group_beta")
     }
 
 

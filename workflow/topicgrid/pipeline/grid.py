@@ -1,6 +1,6 @@
 """Which fits a study has, and which of them are chosen."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import ceil
 from typing import Any
 
@@ -56,9 +56,17 @@ class Grid:
         paths: list[str] = []
         for fit in self._fits(vocabulary):
             starts = range(1, self._study.models[fit.wildcards["model"]].starts + 1)
-            paths += fit.heldout_fit.files().values()
+            paths += [*fit.heldout_fit.files().values(), *self.group_files(fit.wildcards)]
             paths += [fit.starts["beta"].format(start=start) for start in starts]
         return paths
+
+    def group_files(self, fit: Mapping[str, Any]) -> list[str]:
+        """If the fit with these wildcards has groups: theirs, and any topics of their own."""
+        if not self._study.models[fit["model"]].needs().groups:
+            return []
+        results = self._results.at(**fit, covariates="groups")
+        own = results.by_group, results.heldout_by_group
+        return [results.grid["matrix"], *(folder["group_beta"] for folder in own)]
 
     def shared_files(self, vocabulary: str, model: str) -> list[str]:
         """What is built once for every K of a model, because its family needs it."""

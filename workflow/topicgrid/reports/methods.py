@@ -16,6 +16,7 @@ from topicgrid.reports.coding_sentences import coding_methods
 from topicgrid.reports.names import counted, listed
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import model_key
+from topicgrid.topics.wording.comparison import FALSE_SHARE, LEAST_RATIO
 
 REFERENCES = {
     "Bell and McCaffrey 2002": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in "
@@ -217,6 +218,13 @@ def _evidence(findings: Findings) -> Iterator[str]:
         yield f"The theme “{theme}” sums {counted(len(parts), 'topic')} ({listed(parts)})."
     for name, question in findings.questions.items():
         yield f"The effect “{name}” uses {question['formula']}. {question['note']}"
+    if len(compared := findings["wording"]["covariate"].unique()):
+        yield (
+            f"To compare wording by {listed(compared)}, we regressed each frequent word's share of "
+            "a topic on the group and the other covariates, with clustered errors. We list a word "
+            f"if one group uses it {LEAST_RATIO} times as often as the others, at a false "
+            f"discovery rate of {FALSE_SHARE:.1%} within the topic."
+        )
     fits = len(findings["robustness"].drop_duplicates(["vocabulary", "model", "k", "start"]))
     if fits:
         robust = (findings.topics["verdict"] == "robust").sum()

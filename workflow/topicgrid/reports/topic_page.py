@@ -29,6 +29,7 @@ from topicgrid.reports.figures import Figures
 from topicgrid.reports.marking import highlight_words, word_pattern
 from topicgrid.reports.names import counted
 from topicgrid.reports.pages import write_page
+from topicgrid.reports.wording_section import wording_section
 from topicgrid.study.findings import Findings
 from topicgrid.topics.specifications import CONTRAST
 from topicgrid.topics.terms import is_hidden
@@ -94,6 +95,7 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
         ),
         bullets(summary),
         *_words(findings, topic),
+        *wording_section(findings, topic, Figures(folder, "../")),
         *_documents(findings, topic),
         *_effects(findings, topic, contrasts, Figures(folder, "../")),
         *_robustness(findings, topic),
@@ -113,16 +115,6 @@ def _words(findings: Findings, topic: int) -> Iterator[Markup]:
     rows = [(name, ", ".join(words[:n])) for name, words in lists.items() if len(words)]
     yield heading("Words")
     yield table(pd.DataFrame(rows, columns=["measure", "words"]))
-    wordings = findings.of_topic("group_terms", topic)
-    wordings = wordings[~is_hidden(wordings["token"], hidden)]
-    for by, part in wordings.groupby("by", sort=False):
-        by_group: dict[str, dict[str, list[str]]] = {}
-        for group, measure, token in zip(part["group"], part["measure"], part["token"]):
-            by_group.setdefault(group, {"prob": [], "distinctive": []})[measure].append(token)
-        cells = [(group, *map(", ".join, words.values())) for group, words in by_group.items()]
-        yield heading(f"How it is worded, by {by}", 3)
-        names = {"group": by, "prob": "Most used", "distinctive": "More than the others"}
-        yield table(pd.DataFrame(cells, columns=list(names)), names)
     related = findings.of_topic("correlations", topic).nlargest(3, "correlation")
     links = [
         join([topic_link(findings, r.other, ""), f" (r = {r.correlation:.2f})"], "")
@@ -151,7 +143,7 @@ def _documents(findings: Findings, topic: int) -> Iterator[Markup]:
     yield from quote(documents[documents["selection"] == "top"], 900)
     sample = quote(documents[documents["selection"] == "sample"], 700)
     yield folded("A random sample of the documents in which it is the largest topic", *sample)
-    for by, rows in documents.groupby("by", sort=False):
+    for by, rows in documents[documents["selection"] == "group"].groupby("by", sort=False):
         yield folded(f"The top document by {by}", *quote(rows, 500))
 
 

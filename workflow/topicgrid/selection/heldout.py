@@ -40,17 +40,22 @@ def cell_probabilities(counts: Any, theta: np.ndarray, beta: np.ndarray) -> np.n
 
 @dataclass(frozen=True)
 class Completion:
-    """seen, hidden: (D, V) halves of the held-out documents. background: (V,) training shares."""
+    """seen, hidden: (D, V) halves of the held-out documents. background: (V,) training shares.
+
+    `rows` are their places among the held-out documents that were given.
+    """
 
     seen: sparse.csr_matrix
     hidden: sparse.csr_matrix
     background: np.ndarray
+    rows: np.ndarray | None = None
 
     @classmethod
     def split(cls, heldout: Any, training: Any, seed: int = 1) -> "Completion":
         """Deal the tokens of each document that has two or more into random halves."""
         counts = sparse.csr_matrix(heldout, dtype=np.int64)
-        counts = counts[np.asarray(counts.sum(axis=1)).ravel() >= 2].tocoo()
+        kept = np.flatnonzero(np.asarray(counts.sum(axis=1)).ravel() >= 2)
+        counts = counts[kept].tocoo()
         rows, columns = np.repeat(counts.row, counts.data), np.repeat(counts.col, counts.data)
         shuffled = columns[np.argsort(rows + np.random.default_rng(seed).random(len(rows)))]
         seen, hidden = (
@@ -61,18 +66,27 @@ class Completion:
         )
         # One more of each token, for those that only held-out documents have.
         totals = np.asarray(training.sum(axis=0)).ravel() + 1
-        return cls(seen, hidden, totals / totals.sum())
+        return cls(seen, hidden, totals / totals.sum(), kept)
 
     @property
     def lengths(self) -> np.ndarray:
         """(D,) the tokens to predict."""
         return np.asarray(self.hidden.sum(axis=1)).ravel()
 
-    def log_likelihoods(self, fit: Fit, threads: int = 1) -> np.ndarray:
-        """(D,) each document's total. The held-out score is their sum over that of `lengths`."""
-        predicted = cell_probabilities(self.hidden, fit.infer(self.seen, threads), fit.beta)
-        mixed = (1 - BACKGROUND) * predicted + BACKGROUND * self.background[self.hidden.indices]
-        return np.add.reduceat(self.hidden.data * np.log(mixed), self.hidden.indptr[:-1])
+    def log_likelihoods(
+        self, fit: Fit, threads: int = 1, groups: np.ndarray | None = None
+    ) -> np.ndarray:
+        """(D,) each document's total. The held-out score is their sum over that of `lengths`.
+
+        With the held-out documents' `groups`, each is predicted by its own group's topics.
+        """
+        totals = np.empty(self.hidden.shape[0])
+        for rows, own in fit.by_group(None if groups is None else groups[self.rows]):
+            hidden = self.hidden[rows]
+            predicted = cell_probabilities(hidden, own.infer(self.seen[rows], threads), own.beta)
+            mixed = (1 - BACKGROUND) * predicted + BACKGROUND * self.background[hidden.indices]
+            totals[rows] = np.add.reduceat(hidden.data * np.log(mixed), hidden.indptr[:-1])
+        return totals
 
     def standard_error(self, totals: np.ndarray) -> float:
         """Of the score of per-document totals, such as the differences between two models'."""

@@ -9,7 +9,7 @@ import pandas as pd
 from topicgrid.models.fit import Fit
 from topicgrid.selection.choice import on_frontier
 from topicgrid.selection.heldout import Completion
-from topicgrid.selection.residuals import dispersion
+from topicgrid.selection.residuals import fit_dispersion
 from topicgrid.selection.settings import SelectionSettings
 from topicgrid.selection.similarity import topic_directions, topic_flows
 from topicgrid.selection.stability import agreement
@@ -25,6 +25,9 @@ class Candidate(NamedTuple):
     fit: Fit
     others: Sequence[np.ndarray] = ()
     without_heldout: Fit | None = None
+    # If each group has its own topics: those of all the fitted documents, and of the held-out ones.
+    groups: np.ndarray | None = None
+    heldout_groups: np.ndarray | None = None
 
 
 class Scores(NamedTuple):
@@ -55,7 +58,7 @@ def score_models(
     topic_tables, flows, totals = [], [], {}
     background, words = np.asarray(counts.sum(axis=0)).ravel(), np.asarray(tokens, object)
     previous: dict[str, np.ndarray] = {}
-    for model, fit, others, without_heldout in candidates:
+    for model, fit, others, without_heldout, groups, heldout_groups in candidates:
         name = {"model": model, "k": len(fit.beta)}
         leaning = topic_directions(fit.beta, background)
         # The smallest K has no forerunner, and gives an empty table with the right columns.
@@ -76,9 +79,11 @@ def score_models(
         )
         heldout = residual = np.nan
         if "dispersion" in fit.scores:
-            residual = dispersion(counts, fit.theta, fit.beta)
+            residual = fit_dispersion(counts, fit, groups)
         if "heldout" in fit.scores and completion and without_heldout and len(completion.lengths):
-            totals[len(rows)] = completion.log_likelihoods(without_heldout.smoothed())
+            totals[len(rows)] = completion.log_likelihoods(
+                without_heldout.smoothed(), 1, heldout_groups
+            )
             heldout = totals[len(rows)].sum() / completion.lengths.sum()
         topic_tables.append(topics)
         rows.append(

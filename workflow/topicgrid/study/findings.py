@@ -61,6 +61,13 @@ class Findings:
         """One topic's rows of a table."""
         return self[name][self[name]["topic"] == topic]
 
+    @property
+    def content(self) -> str | None:
+        """The column whose groups have their own topics, if any."""
+        if not self.fit.get("has_group_beta"):
+            return None
+        return next(iter(self.fit["extra"]["groups"]["codings"].values()))["column"]
+
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:
         """By effect: its `formula`, the columns that it varies, and a `note` on its method."""

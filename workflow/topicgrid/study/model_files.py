@@ -16,6 +16,7 @@ from topicgrid.models.family import Family, as_model
 from topicgrid.models.fit import Fit
 from topicgrid.models.starts import Starts
 from topicgrid.models.storage import load_fit, read_topic_table, save_fit, topic_table
+from topicgrid.study.model_inputs import read_groups
 from topicgrid.study.results import Results
 from topicgrid.study.vocabulary_files import read_counted
 from topicgrid.vocabulary.placement import CountedCorpus
@@ -26,6 +27,11 @@ def category_names(extra: Mapping[str, Any]) -> dict[int, str]:
     return dict(enumerate(extra.get("codebook", ()), 1))
 
 
+def _group_names(extra: Mapping[str, Any]) -> list[str] | None:
+    codings = (extra.get("groups") or {}).get("codings", {})
+    return next((coding["levels"] for coding in codings.values()), None)
+
+
 class ModelFiles:
     """Those of the fit that `results` names."""
 
@@ -33,8 +39,12 @@ class ModelFiles:
         self.results = results
 
     @cached_property
+    def _record(self) -> dict[str, Any]:
+        return read_json(self.results.model["fit"])
+
+    @property
     def _extra(self) -> dict[str, Any]:
-        return read_json(self.results.model["fit"])["extra"]
+        return self._record["extra"]
 
     @property
     def model(self) -> Family:
@@ -69,6 +79,14 @@ class ModelFiles:
     def corpus(self) -> CountedCorpus:
         """The one that it was fitted to."""
         return read_counted(self.results, self.has_emptied)
+
+    def groups(self) -> np.ndarray | None:
+        """Those of the rows of its counts, if each has its own topics."""
+        return read_groups(self.results) if self._record.get("has_group_beta") else None
+
+    def with_groups(self, corpus: CountedCorpus) -> CountedCorpus:
+        """Its corpus, as effects need it."""
+        return replace(corpus, groups=self.groups())
 
     def fit(self) -> Fit:
         """The best start."""
@@ -109,7 +127,7 @@ class ModelFiles:
             extra["encoder"] = read_json(sources.embeddings["encoder"])
         if model.needs().codebook:
             extra["codebook"] = read_json(sources.grid["codebook"])["categories"]
-        save_fit(starts.best, self.results.model, tokens, ids, extra)
+        save_fit(starts.best, self.results.model, tokens, ids, extra, _group_names(extra))
         shutil.copyfile(sources.vocabulary["vocabulary"], self.results.model["vocabulary"])
         shutil.copyfile(sources.corpus["preparation"], self.results.model["preparation"])
         for start, beta in starts.others.items():
@@ -119,4 +137,5 @@ class ModelFiles:
 
     def save_heldout(self, fit: Fit, tokens: Sequence[str]) -> None:
         """Without its θ, which no score needs."""
-        save_fit(replace(fit, theta=fit.theta[:0]), self.results.heldout_fit, tokens, [])
+        bare = replace(fit, theta=fit.theta[:0])
+        save_fit(bare, self.results.heldout_fit, tokens, [], groups=_group_names(self._extra))

@@ -9,20 +9,26 @@ from topicgrid.core.columnar import read_arrays, read_matrix
 from topicgrid.core.storage import read_json
 from topicgrid.embeddings.vectors import Embeddings, read_passages
 from topicgrid.models.family import Needs
-from topicgrid.models.inputs import Inputs
+from topicgrid.models.inputs import Inputs, group_numbers
 from topicgrid.study.results import Results
 from topicgrid.vocabulary.placement import CountedCorpus
 
 
 def read_inputs(results: Results, corpus: CountedCorpus, needs: Needs) -> Inputs:
     """The counts, with the covariates that were built for a model."""
-    tables = {
-        name: read_arrays(results.at(covariates=name).grid["matrix"]) for name in needs.formulas
-    }
-    matrices = {name: np.column_stack(list(table.values())) for name, table in tables.items()}
+    matrices = {name: _read_matrix(results, name) for name in needs.formulas}
     embeddings, guide = read_embeddings(results, corpus, needs), read_guide(results, corpus, needs)
     inputs = Inputs(corpus.counts, corpus.tokens, embeddings=embeddings, guide=guide)
     return inputs.with_covariates(matrices)
+
+
+def read_groups(results: Results) -> np.ndarray:
+    """Of the rows of the counts, for a model that needs them."""
+    return group_numbers(_read_matrix(results, "groups"))
+
+
+def _read_matrix(results: Results, name: str) -> np.ndarray:
+    return np.column_stack(list(read_arrays(results.at(covariates=name).grid["matrix"]).values()))
 
 
 def read_guide(results: Results, corpus: CountedCorpus, needs: Needs) -> Guide | None:

@@ -12,7 +12,8 @@ FIT = "{vocabulary}/{model}/k{k}"
 model_key = FIT.format_map
 _STORED_FIT = {"beta": "beta.parquet", "theta": "theta.parquet", "fit": "fit.json"}
 _EXPORTED = (
-    "terms prevalence shares effects contrasts coefficients trends observed robustness verdicts"
+    "terms prevalence shares effects contrasts coefficients trends observed wording robustness "
+    "verdicts"
 )
 
 
@@ -96,6 +97,8 @@ class Results:
             vocabulary="vocabulary.json",
             preparation="preparation.json",
         )
+        self.by_group = at(f"models/{FIT}", "group_beta")
+        self.heldout_by_group = at(f"models/{FIT}/heldout", "group_beta")
         self.starts = at(f"models/{FIT}/starts", beta="beta_{start}.parquet")
         self.heldout_fit = at(f"models/{FIT}/heldout", **_STORED_FIT)
         self.scores = at("selection/by_vocabulary/{vocabulary}", "models topics flows")
@@ -104,7 +107,7 @@ class Results:
         )
         self.topics = at(
             f"topics/{FIT}",
-            "terms prevalence documents correlations group_terms language_terms word_mass phrases",
+            "terms prevalence documents correlations wording language_terms word_mass phrases",
             "keywords suggestions",
             "shares effects contrasts coefficients trends observed",
             "theme_effects theme_contrasts theme_trends theme_observed",

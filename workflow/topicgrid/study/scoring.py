@@ -22,7 +22,11 @@ def score_fits(vocabulary: Results, fits: Iterable[Results], settings: Selection
         training = corpus.placement.training
         fit.theta = (training.of_documents if files.has_emptied else training.of_theta)(fit.theta)
         others = [files.beta(start) for start in files.other_starts]
-        return Candidate(results.fit_name["model"], fit, others, files.heldout_fit())
+        found = Candidate(results.fit_name["model"], fit, others, files.heldout_fit())
+        if (groups := files.groups()) is None:
+            return found
+        groups = training.of_counts(groups)
+        return found._replace(groups=groups, heldout_groups=groups[heldout])
 
     tables = score_models(
         map(candidate, fits),

@@ -17,3 +17,4 @@ from .terms import (
     topic_terms as topic_terms,
     topic_word_mass as topic_word_mass,
 )
+from .wording.from_fit import topic_wording as topic_wording

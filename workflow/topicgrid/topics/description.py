@@ -1,6 +1,7 @@
 """The tables by which one model is read."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,12 @@ from topicgrid.topics.categories import (
 from topicgrid.topics.documents import topic_documents
 from topicgrid.topics.languages import language_terms, own_languages
 from topicgrid.topics.phrases import topic_phrases
-from topicgrid.topics.relations import group_terms, topic_correlations
+from topicgrid.topics.relations import topic_correlations
 from topicgrid.topics.settings import ReadingSettings
 from topicgrid.topics.terms import topic_terms, topic_word_mass
+from topicgrid.topics.wording.comparison import compare_wording
+from topicgrid.topics.wording.passages import passages
+from topicgrid.topics.wording.sides import Sides
 from topicgrid.vocabulary.learnt import Vocabulary
 from topicgrid.vocabulary.placement import CountedCorpus
 
@@ -61,11 +65,9 @@ def describe_model(
         pick(settings.n_documents).assign(selection="top", by=None, group=None),
         pick(settings.n_documents, seed=settings.seed).assign(selection="sample"),
     ]
-    wordings = []
     for name in settings.by or []:
         groups = as_groups(documents[find_covariate(name, documents, "reading.by")])
         picked.append(pick(1, groups=groups).assign(selection="group", by=name))
-        wordings.append(group_terms(fit.beta, theta, counts, tokens, groups).assign(by=name))
     masses = [
         topic_word_mass(fit.beta, tokens, pattern).assign(pattern=name)
         for name, pattern in settings.word_patterns.items()
@@ -84,7 +86,6 @@ def describe_model(
         ),
         "documents": pd.concat(picked, ignore_index=True).astype({"by": "str", "group": "str"}),
         "correlations": topic_correlations(fit.beta, theta),
-        "group_terms": stack(wordings, "topic group measure rank token count by"),
         "language_terms": language_terms(
             fit, theta, counts, tokens, documents["language"], _STORED_WORDS
         ),
@@ -94,6 +95,31 @@ def describe_model(
         ),
         "keywords": stack([], KEYWORDS),
         "suggestions": stack([], SUGGESTIONS),
+    }
+
+
+def describe_wording(
+    fit: Fit,
+    corpus: CountedCorpus,
+    sides: Sequence[Sides],
+    picked: pd.DataFrame,
+    threads: int = 1,
+) -> dict[str, pd.DataFrame]:
+    """`wording`, and the `picked` documents with one to quote for each group."""
+    originals = corpus.placement.originals  # A copy is no further evidence.
+    theta, counts = originals.of_theta(fit.theta), originals.of_counts(corpus.counts)
+    own = [side.of(originals.of_documents) for side in sides]
+    wording = compare_wording(fit.beta, theta, counts, corpus.tokens, own, threads)
+    quoted = passages(wording, theta, counts, corpus.tokens, own)
+    quoted = quoted.assign(
+        document_id=originals.ids[quoted.pop("row").to_numpy(int)], rank=1, selection="wording"
+    )
+    texts = dict.fromkeys(["document_id", "by", "group"], "str")
+    return {
+        "wording": wording,
+        "documents": pd.concat([picked, quoted][: 1 + bool(len(quoted))], ignore_index=True).astype(
+            texts
+        ),
     }
 
 
@@ -117,7 +143,7 @@ def describe_codebook(
         with_keyword=has_keyword.groupby(main[is_named]).mean(),
     )
     # An absent category has no words or documents, and the first in order would stand in.
-    listed = "terms", "documents", "group_terms", "language_terms", "phrases", "correlations"
+    listed = "terms", "documents", "wording", "language_terms", "phrases", "correlations"
     suggestions = suggest_keywords(originals.of_counts(corpus.counts), corpus.tokens, hits, theta)
     return {name: without_topics(tables[name], absent) for name in listed} | {
         "prevalence": prevalence,

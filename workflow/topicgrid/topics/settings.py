@@ -13,8 +13,8 @@ class ReadingSettings(Settings):
     one_per_author: bool = setting(False, "At most one of them for each `corpus.author`.")
     by: OneOrMore[str] | None = setting(
         None,
-        "Columns by whose groups or periods to list documents and words. Default: the covariates "
-        "that effects vary.",
+        "Columns by whose groups or periods to list documents and compare wording. Default: the "
+        "covariates that effects vary.",
     )
     word_patterns: dict[str, Pattern] = setting(
         dict, "Regular expressions, by name. The report gives each topic's mass on those words."

@@ -80,6 +80,7 @@ class CountedCorpus:
     counts: Any  # (rows, V), CSR
     tokens: Sequence[str]
     placement: Placement
+    groups: np.ndarray | None = None  # (rows,), for a model in which each has its own topics
 
     @cached_property
     def training(self) -> Any:

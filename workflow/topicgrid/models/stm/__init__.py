@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from pydantic import field_validator, model_validator
 
 from topicgrid.core.settings import setting
 from topicgrid.design.formula import Formula, formula_columns
 from topicgrid.models.family import Family, Needs, Start
+from topicgrid.models.sizes import MAX_GROUPS
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,6 +24,10 @@ class Stm(Family):
     prevalence: Formula | None = setting(
         None, "The formula for the fit. Default: `covariates`. `~ 1` gives the CTM."
     )
+    content: str | None = setting(
+        None,
+        f"A column of up to {MAX_GROUPS} groups, each of which gets its own wording of each topic.",
+    )
     match_r: bool = setting(False, "R stm's start and stopping rule, for replication.")
 
     is_logistic_normal: ClassVar = True
@@ -33,11 +40,27 @@ class Stm(Family):
         "Association 111(515), 988–1003.",
     }
 
+    @model_validator(mode="after")
+    def _can_be_replicated(self) -> Self:
+        if self.content and self.match_r:
+            raise ValueError("R's fit with `content` cannot be replicated. Take out `match_r`.")
+        return self
+
+    @field_validator("content")
+    @classmethod
+    def _one_column(cls, content: str | None) -> str | None:
+        """R has a formula here."""
+        if not (content and content.lstrip().startswith("~")):
+            return content
+        if len(columns := formula_columns(content)) != 1:
+            raise ValueError("name one column. To cross two, join them with corpus.columns.")
+        return columns[0]
+
     def adopt_covariates(self, formula: str) -> None:
         self.prevalence = self.prevalence or formula
 
     def needs(self) -> Needs:
-        return Needs(design=self.prevalence, anchors=True)
+        return Needs(design=self.prevalence, groups=self.content, anchors=True)
 
     def find_anchors(self, counts: Any, threads: int) -> np.ndarray:
         from topicgrid.models.stm.fitting import shared_anchors
@@ -49,6 +72,7 @@ class Stm(Family):
 
         options = self.options(start)
         options["anchors"] = enough_anchors(inputs.anchors, k)
+        options["content"] = inputs.groups if self.content else None
         if start.number == 1:
             del options["seed"]  # The spectral start needs none.
         return fit_stm(inputs.counts, k, inputs.design, self.match_r, **options)
@@ -63,6 +87,8 @@ class Stm(Family):
         text = f"a structural topic model (Roberts et al. 2016) with {k} topics"
         if formula_columns(self.prevalence or "~ 1"):
             text += f" and prevalence {self.prevalence}"
+        if self.content:
+            text += f", in which each {self.content} has its own wording, by sparse deviations"
         return text + ", from a spectral start (Arora et al. 2013)" * (start == 1)
 
 

@@ -1,6 +1,6 @@
 """The iterations of the structural topic model's EM: plain, as in R, and accelerated."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -90,14 +90,15 @@ class Em:
         """(P, K − 1)."""
         return self.regression.gamma(self.prior.coefficients)
 
-    def final_posterior(
-        self, beta: np.ndarray, mu: np.ndarray
-    ) -> tuple[float, np.ndarray, np.ndarray]:
+    def _final_beta(self) -> np.ndarray:
+        return self.beta()
+
+    def final_posterior(self, mu: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         """The bound, η and mean ν under the final parameters.
 
         f can have several minima, so η starts afresh, as it does for a new document.
         """
-        model = Model(pack_beta(beta), self.model.precision)
+        model = Model(pack_beta(self._final_beta()), self.model.precision)
 
         def solve(block: Block) -> tuple[float, np.ndarray]:
             block.restart(mu[block.rows])
@@ -133,7 +134,7 @@ class Em:
 
     def _update_beta(self, momentum: float, floor: float) -> None:
         beta, floors = self.model.beta, floor * self.frequencies
-        _update_beta(beta, self.k, self.usage, floors, momentum, self.velocity, self.sums)
+        update_beta(beta, self.k, self.usage, floors, momentum, self.velocity, self.sums)
 
 
 class AcceleratedEm(Em):
@@ -155,23 +156,11 @@ class AcceleratedEm(Em):
         if token_totals(counts).sum() < SMALL_CORPUS:
             self.first_floor, self.floor_decay = SMALL_FIRST_FLOOR, SMALL_FLOOR_DECAY
 
-    @classmethod
-    def resume(
-        cls,
-        counts: sparse.csr_array,
-        design: np.ndarray,
-        each: BlockMap,
-        beta: np.ndarray,
-        gamma: np.ndarray,
-        sigma: np.ndarray,
-    ) -> Self:
-        """Go on from the parameters of a fit to some of the documents."""
-        totals = token_totals(counts)
-        em = cls(counts, design, beta + RESUMED_FLOOR * totals / totals.sum(), each)
-        em.first_floor, em.prior = RESUMED_FLOOR, em.prior._replace(sigma=sigma)
-        em.model = Model(em.model.beta, pack_precision(sigma))
-        each(lambda block: block.restart(design[block.rows] @ gamma), em.blocks)
-        return em
+    def resume(self, means: np.ndarray, sigma: np.ndarray) -> None:
+        """Go on from the prior of an earlier fit, whose topics it has. `means` is (D, K − 1)."""
+        self.first_floor, self.prior = RESUMED_FLOOR, self.prior._replace(sigma=sigma)
+        self.model = Model(self.model.beta, pack_precision(sigma))
+        self.each(lambda block: block.restart(means[block.rows]), self.blocks)
 
     def iterate(self) -> float:
         self.iterations += 1
@@ -209,7 +198,7 @@ def _extrapolate(old: Prior, new: Prior) -> Prior:
 
 
 @vector_kernel
-def _update_beta(
+def update_beta(
     packed: Any, k: int, usages: Any, floors: Any, momentum: float, velocities: Any, sums: Any
 ) -> None:
     """β ∝ β × usage = Σ c φ, with the blocks' usages added in order and cleared.

@@ -11,12 +11,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topicgrid.kernels.threads import block_map
+from topicgrid.errors import StudyError
+from topicgrid.kernels.threads import BlockMap, block_map
 from topicgrid.models.checks import as_counts, as_training_counts, token_totals
 from topicgrid.models.fit import Fit
 from topicgrid.models.inputs import Inputs
 from topicgrid.models.merging import with_spares
-from topicgrid.models.stm.em import SMALL_CORPUS, AcceleratedEm, Em
+from topicgrid.models.sizes import MAX_GROUPS
+from topicgrid.models.stm.content import ContentEm
+from topicgrid.models.stm.em import RESUMED_FLOOR, SMALL_CORPUS, AcceleratedEm, Em
 from topicgrid.models.stm.laplace import Model
 from topicgrid.models.stm.posterior import (
     FULL_SOLVE,
@@ -29,10 +32,12 @@ from topicgrid.models.stm.posterior import (
 from topicgrid.models.stm.prevalence import as_design
 from topicgrid.models.stm.spectral import Cooccurrence
 from topicgrid.models.stm.start import own_anchors, starting_topics
+from topicgrid.models.stm.twins import without_twins
 from topicgrid.models.stopping import Progress, check_stopping, gain_under, iterate, range_under
 
 R_TOLERANCE = 1e-5
 TOLERANCE = 6e-5
+ROUGH_TOLERANCE = 3e-4  # of the fit from which one with content starts
 WINDOW = 10  # iterations
 PILOT_DOCUMENTS = 20_000
 SHARED_ANCHORS = with_spares(100)
@@ -74,15 +79,18 @@ class StmFit(Fit, family="stm"):
         return theta
 
     def infer_from(self, inputs: Inputs, threads: int = 1) -> np.ndarray:
-        """With their covariates, for the documents that have them all."""
-        if inputs.design is None:
-            return self.infer(inputs.counts, threads)
-        known = np.isfinite(inputs.design).all(axis=1)
-        theta = np.empty((len(known), len(self.beta)))
-        if known.any():
-            theta[known] = self.infer(inputs.counts[known], threads, inputs.design[known])
-        if not known.all():
-            theta[~known] = self.infer(inputs.counts[~known], threads)
+        """With their covariates and their group's topics, for the documents that have them."""
+        n = inputs.counts.shape[0]
+        known = (
+            np.zeros(n, bool) if inputs.design is None else np.isfinite(inputs.design).all(axis=1)
+        )
+        theta = np.empty((n, len(self.beta)))
+        for members, own in self.by_group(inputs.groups):
+            rows = np.arange(n)[members]
+            if inputs.design is not None and len(given := rows[known[rows]]):
+                theta[given] = own.infer(inputs.counts[given], threads, inputs.design[given])
+            if len(others := rows[~known[rows]]):
+                theta[others] = own.infer(inputs.counts[others], threads)
         return theta
 
     def posterior_covariance(self) -> np.ndarray:
@@ -96,6 +104,7 @@ def fit_stm(
     match_r: bool = False,
     threads: int = 1,
     *,
+    content: Any = None,
     seed: int | None = None,
     max_iter: int = 500,
     tol: float | None = None,
@@ -109,6 +118,7 @@ def fit_stm(
         design: Its first column ones. None fits the correlated topic model.
         match_r: Replicate R's stm: plain EM, its stopping rule, no floor on anchor words.
         threads: Never changes the result.
+        content: Each document's group, numbered from 0. Each gets its own version of each topic.
         seed: None for the spectral start, a number for a random one.
         tol: The fit stops when the bound changes by less than this share of itself an iteration,
             over ten iterations (one with `match_r`). By default 6e-5, less on a small corpus, and
@@ -122,17 +132,20 @@ def fit_stm(
     if tol is None:
         tol = R_TOLERANCE if match_r else _default_tolerance(counts)
     check_stopping(max_iter, tol)
+    groups, n_groups = _as_groups(content, counts.shape[0], match_r)
     pilot, n = None, counts.shape[0]
-    if _starts_from_sample(counts, match_r) and anchors is None:
+    limits: dict[str, Any] = {"seed": seed, "max_iter": max_iter, "progress": progress}
+    if n_groups > 1:
+        pilot = fit_stm(
+            counts, k, design, threads=threads, tol=ROUGH_TOLERANCE, anchors=anchors, **limits
+        )
+    elif _starts_from_sample(counts, match_r) and anchors is None:
         # Most iterations go into finding the topics, and a sample is enough for that.
         rows = np.sort(np.random.default_rng(0).permutation(n)[: max(n // 8, PILOT_DOCUMENTS)])
-        limits: dict[str, Any] = {"seed": seed, "max_iter": max_iter, "progress": progress}
         pilot = fit_stm(counts[rows], k, design[rows], threads=threads, **limits)
     with block_map(threads) as each:
         if pilot:
-            em: Em = AcceleratedEm.resume(
-                counts, design, each, pilot.beta, pilot.gamma, pilot.sigma
-            )
+            em: Em = _going_on(pilot, counts, design, groups, n_groups, each)
         else:
             beta = starting_topics(counts, k, seed, anchors, match_r, each)
             em = (Em if match_r else AcceleratedEm)(counts, design, beta, each)
@@ -140,7 +153,7 @@ def fit_stm(
         rule = gain_under(tol) if match_r else range_under(WINDOW * tol, WINDOW)
         run = iterate(iter(em.iterate, None), max_iter, rule, progress)
         beta, gamma = em.beta(), em.gamma()
-        objective, eta, mean_nu = em.final_posterior(beta, design @ gamma)
+        objective, eta, mean_nu = em.final_posterior(design @ gamma)
         return StmFit(
             beta=beta,
             theta=to_theta(eta),
@@ -151,7 +164,49 @@ def fit_stm(
             mean_nu=mean_nu,
             prior_mean=eta.mean(axis=0),
             prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
+            group_beta=em.group_beta() if isinstance(em, ContentEm) else None,
         )
+
+
+def _as_groups(content: Any, n_documents: int, match_r: bool) -> tuple[np.ndarray, int]:
+    groups = np.zeros(n_documents, int) if content is None else np.asarray(content)
+    if groups.shape != (n_documents,) or groups.dtype.kind not in "iub" or groups.min() < 0:
+        raise StudyError(
+            f"content: give each of the {n_documents:,} documents a group's number, from 0."
+        )
+    if (n_groups := int(groups.max()) + 1) > MAX_GROUPS:
+        raise StudyError(
+            f"content: there are {n_groups:,} groups, and the limit is {MAX_GROUPS}. Make fewer, "
+            "such as periods, with corpus.columns."
+        )
+    if n_groups > 1 and match_r:
+        raise StudyError("content: `match_r` is only for a model without it.")
+    return groups.astype(np.int64), n_groups
+
+
+def _going_on(
+    pilot: StmFit,
+    counts: sparse.csr_array,
+    design: np.ndarray,
+    groups: np.ndarray,
+    n_groups: int,
+    each: BlockMap,
+) -> AcceleratedEm:
+    """From a fit to some of the documents, or to all without their groups."""
+    totals, merged = token_totals(counts), None
+    if n_groups > 1:
+        lengths = sparse.csr_array(
+            (counts @ np.ones(len(totals)), (groups, np.arange(len(groups))))
+        )
+        merged = without_twins(pilot.beta, lengths @ pilot.theta)
+    beta = (pilot.beta if merged is None else merged) + RESUMED_FLOOR * totals / totals.sum()
+    if n_groups > 1:
+        em: AcceleratedEm = ContentEm(counts, design, beta, each, groups, n_groups)
+    else:
+        em = AcceleratedEm(counts, design, beta, each)
+    if merged is None:
+        em.resume(design @ pilot.gamma, pilot.sigma)
+    return em
 
 
 def shared_anchors(counts: Any, match_r: bool = False, threads: int = 1) -> np.ndarray:

@@ -26,12 +26,14 @@ def topic_effects(
     topics: Sequence[int] | None = None,
     author: str | None = None,
     at: Mapping[str, Sequence[Any]] | None = None,
+    content: np.ndarray | None = None,
     **settings: Any,
 ) -> EffectTables:
     """How the shares of `topics`, counted from 1, change with `vary`.
 
     `counts` (D, V) and `documents` have the same rows. `settings` are further keys of an effect,
-    such as `cluster` and `weights`. `at` gives a varied covariate's values.
+    such as `cluster` and `weights`. `at` gives a varied covariate's values. A fit with
+    `content` needs it here too.
     """
     checked = EffectSettings.check({"formula": formula, "vary": vary, **settings})
     name = ":".join(checked.vary) or "effect"
@@ -42,5 +44,11 @@ def topic_effects(
     question = prepare_effect(name, checked, documents, author, at)
     if checked.match_r:
         return estimate_like_r(question, fit.theta, mean_nu_of(fit, name), topics)
-    shares = effect_shares(fit, counts) if fit.shares_from == "words" else fit.unshrunk(fit.theta)
+    if fit.group_beta is not None and content is None:
+        raise StudyError("content: give the documents' groups, as for the fit.")
+    shares = (
+        effect_shares(fit, counts, groups=content)
+        if fit.shares_from == "words"
+        else fit.unshrunk(fit.theta)
+    )
     return estimate_effect(question, shares[:, np.array(topics) - 1], topics)

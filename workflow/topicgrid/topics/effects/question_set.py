@@ -77,7 +77,9 @@ class QuestionSet:
 
             fit = replace(fit, theta=placement.training.of_theta(fit.theta))
             fitted = None if corpus.training is corpus.counts else corpus.training
-            shares = placement.with_copies(effect_shares(fit, corpus.counts, self._threads, fitted))
+            shares = placement.with_copies(
+                effect_shares(fit, corpus.counts, self._threads, fitted, corpus.groups)
+            )
         return placement.by_document(_summed(shares, sums), len(self._languages))
 
     def estimate(

@@ -24,37 +24,60 @@ _MOST_STRETCH = 2
 _LEAST_SLOPE_ON_THETA, _ENOUGH_ROWS = 0.92, 20_000
 
 
-def effect_shares(fit: Fit, counts: Any, threads: int = 1, fitted: Any = None) -> np.ndarray:
+def effect_shares(
+    fit: Fit, counts: Any, threads: int = 1, fitted: Any = None, groups: np.ndarray | None = None
+) -> np.ndarray:
     """(rows, K) for the model's corpus, `counts` (rows, V), from β and the words alone.
 
     Rows sum to 1 and columns may be added up. The shares are right on average, so one document's
     can lie outside [0, 1]: read documents by θ. An empty row gets the corpus's mean. If
     `counts` holds a test side, give the counts that were `fitted`, and a fit with their θ alone.
+    With the rows' `groups`, each is measured by its own group's version of the topics.
     """
     counts = as_counts(counts, fit.beta.shape[1])
     shares = np.empty((counts.shape[0], len(fit.beta)))
     with block_map(threads) as each:
         fitted = counts if fitted is None else as_counts(fitted, fit.beta.shape[1])
-        votes, mean = _scaled_votes(fit, fitted, each)
-
-        def average(rows: slice) -> None:
-            totals = counts[rows] @ votes
-            lengths = totals.sum(axis=1, keepdims=True)
-            shares[rows] = mean
-            np.divide(totals, lengths, out=shares[rows], where=lengths > 0)
-
-        each(average, split_evenly(counts.indptr, 1 + len(shares) // 20_000))
+        topics, stretch = _scaled_topics(fit, fitted, each)
+        for members, own in fit.by_group(groups):
+            worded = (
+                topics if own is fit else _reworded(topics, own.beta / np.maximum(fit.beta, 1e-300))
+            )
+            votes = _corrected_votes(worded)
+            centre = np.outer(votes.sum(axis=1), topics.mean)
+            rows = counts if own is fit else counts[members]
+            shares[members] = _mean_votes(
+                rows, centre + stretch * (votes - centre), topics.mean, each
+            )
     return shares
 
 
-def _scaled_votes(
-    fit: Fit, counts: sparse.csr_array, each: BlockMap
-) -> tuple[np.ndarray, np.ndarray]:
-    """The votes for the fit's own topics, all stretched alike, and the mean shares."""
+def _mean_votes(
+    counts: sparse.csr_array, votes: np.ndarray, mean: np.ndarray, each: BlockMap
+) -> np.ndarray:
+    shares = np.empty((counts.shape[0], len(mean)))
+
+    def average(rows: slice) -> None:
+        totals = counts[rows] @ votes
+        lengths = totals.sum(axis=1, keepdims=True)
+        shares[rows] = mean
+        np.divide(totals, lengths, out=shares[rows], where=lengths > 0)
+
+    each(average, split_evenly(counts.indptr, 1 + len(shares) // 20_000))
+    return shares
+
+
+def _reworded(topics: Mixture, factors: np.ndarray) -> Mixture:
+    beta = topics.beta * factors
+    return Mixture(beta / beta.sum(axis=1, keepdims=True), topics.mean)
+
+
+def _scaled_topics(fit: Fit, counts: sparse.csr_array, each: BlockMap) -> tuple[Mixture, float]:
+    """The topics that are voted for, and how far all votes are to be stretched."""
     topics = Mixture(fit.beta, fit.theta.mean(axis=0))
     totals = token_totals(counts)
     if topics.frequencies[totals > 0].sum() < 0.99:  # These are not its corpus.
-        return _corrected_votes(topics), topics.mean
+        return topics, 1
     refitted, distance_left = refit(topics, counts, each)
     if fit.has_covariates:
         topics = without_covariates(topics, refitted, totals)
@@ -66,9 +89,7 @@ def _scaled_votes(
     stretch = np.sqrt(np.median(ratios)) * distance_left
     if len(fit.theta) == counts.shape[0]:
         stretch = max(stretch, _LEAST_SLOPE_ON_THETA / _slope_on_theta(votes, counts, fit.theta))
-    stretch = np.clip(stretch, 1 / _MOST_STRETCH, _MOST_STRETCH)
-    centre = np.outer(votes.sum(axis=1), topics.mean)
-    return centre + stretch * (votes - centre), topics.mean
+    return topics, float(np.clip(stretch, 1 / _MOST_STRETCH, _MOST_STRETCH))
 
 
 def _slope_on_theta(votes: np.ndarray, counts: sparse.csr_array, theta: np.ndarray) -> float:

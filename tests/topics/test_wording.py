@@ -1,0 +1,122 @@
+"""The words that a group uses more, against statsmodels and planted truth."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import sparse
+from worded import plant_wording
+
+from topicgrid.models import fit_lda, fit_stm
+from topicgrid.topics import topic_wording
+from topicgrid.topics.wording.comparison import compare_wording
+from topicgrid.topics.wording.sides import prepare_sides
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+TOKENS = np.arange(600)
+
+
+def wording(corpus, fit, formula="~ party + year", vary="party", **columns):
+    documents = corpus.documents.assign(**columns)
+    return topic_wording(fit, corpus.counts, TOKENS, documents, formula, vary, author="speaker")
+
+
+@pytest.mark.parametrize("family", ["lda", "stm with content"])
+def test_planted_words_are_found_and_few_others(family):
+    n_true = n_listed = 0
+    for seed in range(5, 8):
+        corpus = plant_wording(seed, ratio=5)
+        fit = (
+            fit_lda(corpus.counts, 6)
+            if family == "lda"
+            else fit_stm(corpus.counts, 6, content=corpus.groups)
+        )
+        clear = wording(corpus, fit).query("clear")
+        n_true += sum(
+            t in corpus.words[level == "b"] for level, t in zip(clear["level"], clear["token"])
+        )
+        n_listed += len(clear)
+    assert n_true >= 0.8 * 90 and n_true >= 0.9 * n_listed
+
+
+@pytest.mark.parametrize("n_levels", [2, 3])
+def test_estimates_and_errors_are_those_of_a_clustered_regression(n_levels):
+    corpus = plant_wording(1, n=900, speakers=150)
+    fit = fit_lda(corpus.counts, 6)
+    documents = corpus.documents.assign(
+        side=corpus.documents["speaker"] % n_levels, w=lambda d: 1 + d["year"] % 3
+    )
+    table = topic_wording(
+        fit,
+        corpus.counts,
+        TOKENS,
+        documents,
+        "~ factor(side) + year",
+        "side",
+        author="speaker",
+        weights="w",
+    )
+    row = table.query("level == '1'").nlargest(1, "count").iloc[0]
+    joint = fit.theta[:, :, None] * fit.beta
+    own = corpus.counts.toarray() * (joint / joint.sum(axis=1, keepdims=True))[:, row["topic"] - 1]
+    lengths = own.sum(axis=1) + 1e-300
+    kept, design = (
+        lengths >= 0.2,
+        sm.add_constant(np.column_stack([documents["side"] == 1, documents["year"]])),
+    )
+    model = sm.WLS(
+        (own[:, row["token"]] / lengths)[kept],
+        design[kept],
+        (lengths * documents["w"])[kept].to_numpy(),
+    )
+    theirs = model.fit(cov_type="cluster", cov_kwds={"groups": documents["speaker"][kept]})
+    assert row["estimate"] == pytest.approx(theirs.params[1]) == row["share"] - row["others"]
+    assert (row["high"] - row["low"]) / 2 == pytest.approx(2 * theirs.bse[1], rel=0.06)
+
+
+def test_one_speakers_word_and_one_periods_word_are_not_the_partys():
+    corpus = plant_wording(2, ratio=1, n=3000)
+    rng, counts = np.random.default_rng(1), corpus.counts.toarray()
+    speaker = corpus.documents["speaker"].to_numpy()
+    late = rng.random(3000) < 0.2 + 0.6 * corpus.groups
+    pet, fashion, true = np.argsort(-corpus.beta[0, 1])[5:8]
+    for word, factor in (pet, 30 * (speaker == 1)), (fashion, 4 * late), (true, 3 * corpus.groups):
+        counts[:, word] += rng.poisson(factor * counts[:, word])
+    corpus = corpus._replace(counts=sparse.csr_array(counts))
+    fit = fit_lda(corpus.counts, 6)
+
+    def clear(table):
+        return set(table.query("clear and level == 'b'")["token"]) & {pet, fashion, true}
+
+    assert clear(wording(corpus, fit, "~ party + late", late=late)) == {true}
+    assert clear(wording(corpus, fit, "~ party")) == {true, fashion}
+    assert pet in clear(wording(corpus, fit, "~ party", speaker=range(3000)))
+
+
+def test_placebos_and_differences_in_attention_list_no_words():
+    corpus = plant_wording(3, ratio=1, gap=0.1)
+    fit = fit_lda(corpus.counts, 6)
+    assert wording(corpus, fit)["clear"].sum() <= 1
+    halves = (
+        np.random.default_rng(seed).permutation(40)[corpus.documents["speaker"]] < 15
+        for seed in range(10)
+    )
+    assert (
+        sum(wording(corpus, fit, party=half).query("clear")["topic"].nunique() for half in halves)
+        <= 3
+    )
+
+
+def test_columns_without_an_effect_blanks_and_groups_that_are_languages():
+    corpus = plant_wording(5)
+    fit, documents = fit_lda(corpus.counts, 6), corpus.documents
+    documents["with blanks"] = documents["party"].mask(documents.index % 5 == 0)
+    documents["same"] = "x"
+
+    def compare(columns, **changes):
+        sides = prepare_sides(columns, documents.assign(**changes), (), "speaker")
+        return compare_wording(fit.beta, fit.theta, corpus.counts, TOKENS, sides)
+
+    table = compare(["with blanks", "Year", "same"])
+    assert table.groupby("covariate")["level"].nunique().to_dict() == {"with blanks": 2, "year": 4}
+    assert table.groupby("covariate")["clear"].sum()["with blanks"] > 20
+    assert compare(["party"], language=documents["party"]).empty

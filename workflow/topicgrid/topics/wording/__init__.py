@@ -1,0 +1,1 @@
+"""The words that a group uses more within a topic."""
