@@ -56,7 +56,7 @@ def test_estimates_and_errors_are_those_of_a_clustered_regression(n_levels):
         weights="w",
     )
     row = table.query("level == '1'").nlargest(1, "count").iloc[0]
-    joint = fit.theta[:, :, None] * fit.beta
+    joint = fit.theta[:, :, None] * (fit.beta + 1e-200)
     own = corpus.counts.toarray() * (joint / joint.sum(axis=1, keepdims=True))[:, row["topic"] - 1]
     lengths = own.sum(axis=1) + 1e-300
     kept, design = (
@@ -78,7 +78,7 @@ def test_one_speakers_word_and_one_periods_word_are_not_the_partys():
     rng, counts = np.random.default_rng(1), corpus.counts.toarray()
     speaker = corpus.documents["speaker"].to_numpy()
     late = rng.random(3000) < 0.2 + 0.6 * corpus.groups
-    pet, fashion, true = np.argsort(-corpus.beta[0, 1])[5:8]
+    pet, fashion, true = np.argsort(-corpus.beta[0, 1])[8:11]
     for word, factor in (pet, 30 * (speaker == 1)), (fashion, 4 * late), (true, 3 * corpus.groups):
         counts[:, word] += rng.poisson(factor * counts[:, word])
     corpus = corpus._replace(counts=sparse.csr_array(counts))

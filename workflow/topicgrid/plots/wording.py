@@ -47,6 +47,6 @@ def plot_perspectives(wording: pd.DataFrame, levels: Sequence[str]) -> Figure:
     )
     ax.set(xlim=(-1.35, 1.35), ylim=(-0.8, len(words) - 0.2), yticks=[])
     ax.spines["left"].set_visible(False)
-    for place, colour, level in zip((0.25, 0.75), COLOURS, levels):
-        figure.text(place, 0.06 / height, shorten(level), color=colour, weight="bold", ha="center")
+    for across, colour, level in zip((0.25, 0.75), COLOURS, levels):
+        figure.text(across, 0.06 / height, shorten(level), color=colour, weight="bold", ha="center")
     return figure
