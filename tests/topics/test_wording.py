@@ -77,9 +77,11 @@ def test_one_speakers_word_and_one_periods_word_are_not_the_partys():
     corpus = plant_wording(2, ratio=1, n=3000)
     rng, counts = np.random.default_rng(1), corpus.counts.toarray()
     speaker = corpus.documents["speaker"].to_numpy()
+    speaker = np.where(speaker % 8 == 1, 1, speaker)  # He gives a quarter of his party's speeches.
+    corpus.documents["speaker"] = speaker
     late = rng.random(3000) < 0.2 + 0.6 * corpus.groups
-    pet, fashion, true = np.argsort(-corpus.beta[0, 1])[8:11]
-    for word, factor in (pet, 30 * (speaker == 1)), (fashion, 4 * late), (true, 3 * corpus.groups):
+    pet, fashion, true = np.argsort(-corpus.beta[0, 1])[12:15]
+    for word, factor in (pet, 8 * (speaker == 1)), (fashion, 4 * late), (true, 3 * corpus.groups):
         counts[:, word] += rng.poisson(factor * counts[:, word])
     corpus = corpus._replace(counts=sparse.csr_array(counts))
     fit = fit_lda(corpus.counts, 6)
