@@ -73,25 +73,34 @@ def test_estimates_and_errors_are_those_of_a_clustered_regression(n_levels):
     assert (row["high"] - row["low"]) / 2 == pytest.approx(2 * theirs.bse[1], rel=0.06)
 
 
-def test_one_speakers_word_and_one_periods_word_are_not_the_partys():
-    corpus = plant_wording(2, ratio=1, n=3000)
-    rng, counts = np.random.default_rng(1), corpus.counts.toarray()
-    speaker = corpus.documents["speaker"].to_numpy()
-    speaker = np.where(speaker % 8 == 1, 1, speaker)  # He gives a quarter of his party's speeches.
-    corpus.documents["speaker"] = speaker
-    late = rng.random(3000) < 0.2 + 0.6 * corpus.groups
-    pet, fashion, true = np.argsort(-corpus.beta[0, 1])[12:15]
-    for word, factor in (pet, 8 * (speaker == 1)), (fashion, 4 * late), (true, 3 * corpus.groups):
-        counts[:, word] += rng.poisson(factor * counts[:, word])
+def repeated(corpus, factors):
+    """With some words of the second topic said more often. Gives a function from columns and a
+    formula to the ranks of those that are clear for party b."""
+    counts, words = corpus.counts.toarray(), np.argsort(-corpus.beta[0, 1])[12:]
+    for word, factor in zip(words, factors):
+        counts[:, word] += np.random.default_rng(1).poisson(factor * counts[:, word])
     corpus = corpus._replace(counts=sparse.csr_array(counts))
     fit = fit_lda(corpus.counts, 6)
 
-    def clear(table):
-        return set(table.query("clear and level == 'b'")["token"]) & {pet, fashion, true}
+    def clear(formula, **columns):
+        listed = wording(corpus, fit, formula, **columns).query("clear and level == 'b'")["token"]
+        return np.flatnonzero(np.isin(words[: len(factors)], listed)).tolist()
 
-    assert clear(wording(corpus, fit, "~ party + late", late=late)) == {true}
-    assert clear(wording(corpus, fit, "~ party")) == {true, fashion}
-    assert pet in clear(wording(corpus, fit, "~ party", speaker=range(3000)))
+    return clear
+
+
+def test_one_speakers_word_is_not_his_partys():
+    corpus = plant_wording(2, ratio=1, n=3000)
+    speaker = corpus.documents["speaker"].mask(lambda own: own % 8 == 1, 1)
+    clear = repeated(corpus, [10 * (speaker == 1)])
+    assert clear("~ party", speaker=range(3000)) == [0] and clear("~ party", speaker=speaker) == []
+
+
+def test_one_periods_word_is_not_the_partys_that_spoke_then():
+    corpus = plant_wording(2, ratio=1, n=3000)
+    late = np.random.default_rng(1).random(3000) < 0.2 + 0.6 * corpus.groups
+    clear = repeated(corpus, [4 * late, 3 * corpus.groups])
+    assert clear("~ party") == [0, 1] and clear("~ party + late", late=late) == [1]
 
 
 def test_placebos_and_differences_in_attention_list_no_words():
