@@ -3,7 +3,6 @@ results = "results"
 folder = "results/reports/coding"
 
 # %%
-import os
 from pathlib import Path
 
 import pandas as pd
@@ -13,11 +12,21 @@ from topicgrid.exports.spreadsheets import write_csv
 from topicgrid.plots.coding import plot_confusion, plot_shares
 from topicgrid.plots.effects import plot_effect
 from topicgrid.reports import coding_sentences as sentences
-from topicgrid.reports.blocks import bullets, folded, heading, join, link, paragraph, show, table
+from topicgrid.reports.blocks import (
+    bullets,
+    folded,
+    heading,
+    join,
+    link,
+    link_between,
+    paragraph,
+    show,
+    table,
+)
 from topicgrid.reports.effect_sentences import sample_of
 from topicgrid.reports.figures import Figures
-from topicgrid.reports.methods import cited
 from topicgrid.reports.names import model_name
+from topicgrid.reports.references import cited
 from topicgrid.reports.topic_page import contrast_table, trend_table
 from topicgrid.study.findings import effect_curves
 from topicgrid.study.results import Results
@@ -34,14 +43,17 @@ for name, rows in tables.items():
     write_csv(rows, saved / f"{name}.csv")
 is_corrected = not summary["obstacle"]
 model_page = files.at(report="topics", **summary["fit"]).model_report["page"]
-model_page = Path(os.path.relpath(model_page, files.at(report="coding").report)).as_posix()
 
 # %%
 show(
     heading("The categories, as people would have coded them", 1),
     bullets(sentences.headline(summary, prevalence, agreement)),
     bullets(sentences.cautions(summary, agreement), "warnings"),
-    paragraph("The model is ", link(model_name(summary["fit"]), model_page), "."),
+    paragraph(
+        "The model is ",
+        link_between(model_name(summary["fit"]), files.at(report="coding").report, model_page),
+        ".",
+    ),
 )
 for name, question in questions.items() if is_corrected else ():
     lines = sentences.effect_lines(name, question, trends, contrasts)

@@ -2,6 +2,7 @@
 results = "results"
 folder = "results/reports/corpus"
 columns = []
+show_texts = True
 
 # %%
 import pandas as pd
@@ -27,6 +28,7 @@ from topicgrid.reports.blocks import (
     table,
 )
 from topicgrid.reports.figures import Figures
+from topicgrid.reports.names import counted, share_of
 from topicgrid.study.documents import first_texts, read_covariates, read_rows
 from topicgrid.study.results import Results
 
@@ -66,7 +68,8 @@ show(
             f"Copies, which take their twin's topics and do not shape the models: "
             f"{documents['duplicate_of'].notna().sum():,}.",
             f"Texts or documents left out: {len(dropped):,}.",
-            f"{languages['share'][0]:.0%} of the documents are in '{languages['language'][0]}'.",
+            f"{share_of(languages['share'][0])} of the documents are in "
+            f"'{languages['language'][0]}'.",
         ]
     ),
     heading("What was left out"),
@@ -132,9 +135,13 @@ for level, members in duplicates.groupby("level", sort=False):
     texts = read_rows(files[f"{level}s"], shown["id"], f"{level}_id")["text"]
     show(
         heading(f"Among {level}s", 3),
-        paragraph(f"The largest of {members['group'].nunique():,} groups, side by side."),
+        paragraph(
+            f"There {'is' if len(largest) == 1 else 'are'} "
+            f"{counted(members['group'].nunique(), 'group')} of copies.",
+            " Here are the largest." * (show_texts and len(largest) > 1),
+        ),
     )
-    for group in largest:
+    for group in largest if show_texts else ():
         rows = shown[shown["group"] == group]
         show(
             heading(f"Group {group}: {rows['group_size'].iloc[0]:,} {level}s", 4),
@@ -151,7 +158,7 @@ for level, members in duplicates.groupby("level", sort=False):
         )
 if duplicates.empty:
     show(paragraph("No duplicates were found."))
-if len(lines := repeated_lines(first_texts(files["texts"]))):
+if show_texts and len(lines := repeated_lines(first_texts(files["texts"]))):
     show(
         heading("Repeated lines", 3),
         paragraph(

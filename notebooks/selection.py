@@ -7,21 +7,28 @@ import pandas as pd
 
 from topicgrid.core.storage import read_json
 from topicgrid.plots import selection as plots
-from topicgrid.reports.blocks import bullets, heading, paragraph, show, table
+from topicgrid.reports.blocks import bullets, heading, join, link_between, paragraph, show, table
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.names import model_name
-from topicgrid.study.results import Results
+from topicgrid.study.results import Results, model_key
 
 figure, files = Figures(folder), Results(results)
 models, topics, flows = (
     pd.read_parquet(files.selection[name]) for name in ("models", "topics", "flows")
 )
 chosen = read_json(files.selection["chosen"])
+models["chosen"] = [model_key(row) in map(model_key, chosen) for row in models.to_dict("records")]
+
+
+def report_on(model):
+    page = files.at(report="topics", **model).model_report["page"]
+    return link_between(model_name(model), files.at(report="selection").report, page)
+
 
 # %%
 show(
     heading("Choosing a model", 1),
-    bullets(f"Read {model_name(model)}. {model['reason']}" for model in chosen),
+    bullets(join(["Read ", report_on(model), f". {model['reason']}"], "") for model in chosen),
     bullets(
         (
             f"{model_name(model)} did not converge in {model['iterations']} iterations."
@@ -38,7 +45,8 @@ show(
         plots.plot_frontier(models),
         "frontier",
         "Each point is one K; up and to the right is better. Filled points are the frontier: no "
-        "other K beats them on both scores. Compare within a panel, never between panels.",
+        "other K beats them on both scores. Compare within a panel, never between panels. A ring "
+        "marks the chosen model.",
     ),
     heading("Scores against K"),
     paragraph("Only NPMI can be compared between vocabularies."),
@@ -84,7 +92,9 @@ for vocabulary, model in dict.fromkeys((c["vocabulary"], c["model"]) for c in ch
     )
 
 # %%
-columns = "vocabulary model k frontier heldout npmi coherence exclusivity dispersion agreement"
+columns = (
+    "vocabulary model k chosen frontier heldout npmi coherence exclusivity dispersion agreement"
+)
 show(
     heading("All scores"),
     table(

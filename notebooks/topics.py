@@ -12,17 +12,19 @@ from pathlib import Path
 
 import pandas as pd
 
+from topicgrid.exports.names import with_names
 from topicgrid.exports.spreadsheets import write_csv
-from topicgrid.plots.effects import plot_contrasts, plot_effect
+from topicgrid.plots.effects import MAX_CONTRASTS, plot_contrasts, plot_effect
 from topicgrid.plots.robustness import plot_survival
 from topicgrid.plots.topics import plot_correlations, plot_prevalence
 from topicgrid.reports import sentences
 from topicgrid.reports.blocks import bullets, folded, heading, link, paragraph, show, table, tag
 from topicgrid.reports.codebook_section import codebook_section
-from topicgrid.reports.effect_sentences import effect_summary
+from topicgrid.reports.effect_sentences import effect_summary, theme_sentences
 from topicgrid.reports.figures import Figures
 from topicgrid.reports.methods import methods_paragraph
 from topicgrid.reports.names import model_name
+from topicgrid.reports.references import as_bibtex
 from topicgrid.reports.topic_page import (
     DOTS,
     contrast_table,
@@ -30,12 +32,14 @@ from topicgrid.reports.topic_page import (
     trend_table,
     write_topic_pages,
 )
+from topicgrid.reports.wording_section import wording_findings
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import Results
 from topicgrid.topics.label_drafts import draft_labels, has_private_comments
 from topicgrid.topics.settings import ReadingSettings
 
 MAX_PANELS = 16
+MAX_FIGURES = 2  # of one effect's contrasts
 figure = Figures(folder)
 files = Results(results, vocabulary=vocabulary, model=model, k=k)
 findings = Findings(
@@ -46,7 +50,9 @@ topics = findings.topics.loc[names.index]
 links = pd.Series({topic: topic_link(findings, topic) for topic in findings.topics.index})
 tables = Path(folder, "tables")
 tables.mkdir(parents=True, exist_ok=True)
-write_csv(findings.topics.reset_index(), tables / "topics.csv")
+write_csv(findings.topics.drop(columns="automatic").reset_index(), tables / "topics.csv")
+for name in ("contrasts", "trends") if findings.questions else ():
+    write_csv(with_names(getattr(findings, name), findings.topics), tables / f"{name}.csv")
 
 # %%
 columns = {
@@ -60,8 +66,9 @@ if topics["theme"].isna().all():
     del columns["theme"]
 show(
     heading(f"Findings: {model_name(files.fit_name)}", 1),
-    bullets(sentences.headline(findings)),
+    bullets([*sentences.headline(findings), *wording_findings(findings)]),
     sentences.on_coding(findings),
+    sentences.files_to_take(findings, settings.get("exports", ())),
     bullets(sentences.cautions(findings), "warnings"),
     folded(
         f"A new {labels}, with all your entries and the closest topics filled in. Read them first.",
@@ -77,15 +84,21 @@ show(
 )
 for name in findings.questions:
     opening, clear, caveat, unsure = effect_summary(findings, name)
-    show(heading(f"By {name}", 3))
+    formula = findings.questions[name]["formula"]
+    is_ambiguous = (
+        sum(q["vary"] == findings.questions[name]["vary"] for q in findings.questions.values()) > 1
+    )
+    show(heading(f"The effect “{name}”, with {formula}" if is_ambiguous else f"By {name}", 3))
+    show(bullets(theme_sentences(findings, name)))
     for text, lines in (opening, clear), (caveat, unsure):
         show(paragraph(text) if text else "", bullets(lines))
 show(
     heading("Topics"),
     paragraph(
-        "Each topic below has a page: read its documents before you name it. To name, merge or "
-        f"hide topics, copy topics/{findings.key}/labels_draft.yaml from the results to {labels}. "
-        "It holds all that you have written there so far. ",
+        "Each topic below has a page: read its documents before you name it. Name, group and hide "
+        "topics in ",
+        link("the explorer", "explore.html"),
+        f", which saves {labels}. ",
         link("This table as CSV.", "tables/topics.csv"),
     ),
     table(
@@ -134,17 +147,32 @@ if themes := findings.themes:
             )
         )
     if findings.questions:
-        show(trend_table(findings["theme_trends"]), contrast_table(findings["theme_contrasts"]))
+        show(
+            trend_table(findings.judged_themes("theme_trends")),
+            contrast_table(findings.judged_themes("theme_contrasts")),
+        )
 
 # %%
 for i, (name, question) in enumerate(findings.questions.items(), 1):
     contrasts = findings.contrasts.query("effect == @name")
     trends = findings.trends.query("effect == @name")
     clearest = trends["topic"].unique()[:MAX_PANELS]
-    # The clearest contrast of each covariate and interaction.
-    first = contrasts.merge(
-        contrasts.drop_duplicates("covariate")[["covariate", "level", "reference"]]
+    # In the order of the levels, twelve to a figure.
+    ordered = findings["contrasts"].query("effect == @name and topic in @names.index")
+    number = (
+        ordered.groupby(["covariate", "level", "reference"], sort=False).ngroup() // MAX_CONTRASTS
     )
+    forests = [
+        figure(
+            plot_contrasts(rows, dict(names)),
+            f"contrasts_{i}" + f"_{part + 1}" * bool(part),
+            "Each panel is one contrast, for every topic. An interval that crosses zero is "
+            "compatible with no difference; by chance alone, one in twenty does not."
+            + " Further contrasts are in the table."
+            * (part + 1 == MAX_FIGURES <= number.max()),
+        )
+        for part, rows in ordered[number < MAX_FIGURES].groupby(number)
+    ]
     show(
         heading(f"Effect: {name}"),
         paragraph(f"The formula is {question['formula']}. {question['note']}"),
@@ -164,12 +192,7 @@ for i, (name, question) in enumerate(findings.questions.items(), 1):
             "Every topic: one test of its whole curve, or of all levels",
             trend_table(trends.assign(name=trends["topic"].map(links))),
         ),
-        figure(
-            plot_contrasts(first, dict(names)),
-            f"contrasts_{i}",
-            "Contrasts for every topic. An interval that crosses zero is compatible with no "
-            "difference; by chance alone, one in twenty does not.",
-        ),
+        *forests,
         folded(
             "Every contrast", contrast_table(contrasts.assign(name=contrasts["topic"].map(links)))
         ),
@@ -206,6 +229,7 @@ for pattern, rows in findings["word_mass"].groupby("pattern", sort=False):
 
 # %%
 text, references = methods_paragraph(findings)
-show(heading("Methods"), paragraph(text), bullets(references, "plain"))
+show(heading("Methods"), *map(paragraph, text.split("\n\n")), bullets(references, "plain"))
 (tables / "methods.txt").write_text("\n\n".join([text, *references]) + "\n", encoding="utf-8")
+(tables / "references.bib").write_text(as_bibtex(references), encoding="utf-8")
 write_topic_pages(findings, folder)

@@ -1,6 +1,7 @@
 # %% tags=["parameters"]
 results = "results"
 folder = "results/reports/validation"
+expected = []
 
 # %%
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from topicgrid.plots import intrusion as plots
 from topicgrid.reports.blocks import bullets, folded, heading, paragraph, show, table
 from topicgrid.reports.figures import Figures
-from topicgrid.reports.names import model_name
+from topicgrid.reports.names import listed, model_name
 from topicgrid.study.results import Results
 from topicgrid.validation.intrusion.keys import TESTS
 
@@ -71,6 +72,8 @@ for form in forms.to_dict("records"):
         f"{rater} left {n_open} of {n_answers + n_open} items open. Those are not scored."
         for rater, n_answers, n_open in people.query("n_open > 0").itertuples()
     ]
+    if form["fit"] == "present" and (missing := [r for r in expected if r not in people.index]):
+        warnings.append(f"There is no file yet from {listed(missing)}.")
     if tests["n_raters"].max() == 1:
         warnings.append("With one rater, the intervals describe that person alone.")
     show(heading(f"{title.format(model_name(form))} (key {key})"))
@@ -108,6 +111,7 @@ for form in forms.to_dict("records"):
             listing(
                 answers.dropna(subset="correct").query("key == @key and ~correct"),
                 topic="Topic",
+                **{c: c.capitalize() for c in ("label", "theme") if answers[c].notna().any()},
                 words="Its words",
                 intruder="Intruder",
                 chosen="Chosen",

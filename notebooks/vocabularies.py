@@ -9,8 +9,9 @@ import pandas as pd
 
 from topicgrid.corpus.overview import analysed, group_columns, periods, time_column
 from topicgrid.plots.vocabulary import plot_elbows, plot_steps
-from topicgrid.reports.blocks import bullets, folded, heading, paragraph, show, table
+from topicgrid.reports.blocks import bullets, folded, heading, link_between, paragraph, show, table
 from topicgrid.reports.figures import Figures
+from topicgrid.reports.names import counted
 from topicgrid.study.documents import read_covariates
 from topicgrid.study.results import Results
 from topicgrid.study.vocabulary_files import read_counted
@@ -34,13 +35,26 @@ STEPS = {
     "removed_occurrences": "Occurrences removed",
     "removed_documents": "Documents emptied",
 }
-PHRASES = {"phrase": "Phrase", "selected": "Joined", "count": "Count", "n_documents": "Documents"}
+PHRASES = {
+    "phrase": "Phrase",
+    "selected": "Chosen",
+    "joined": "A token",
+    "count": "Count",
+    "n_documents": "Documents",
+}
 PHRASES |= {"npmi": "NPMI", "t_score": "t", "g2": "G²", "c_value": "C", "share_nested": "Nested"}
 DIGITS = {"t_score": ".1f", "g2": ",.0f", "c_value": ",.0f", "share_nested": ".0%"}
 
 
+own_folder = Results(results, report="vocabularies").report
+
+
+def files(vocabulary):
+    return Results(results, vocabulary=vocabulary).vocabulary
+
+
 def read(vocabulary, name):
-    return pd.read_parquet(Results(results, vocabulary=vocabulary).vocabulary[name])
+    return pd.read_parquet(files(vocabulary)[name])
 
 
 # %%
@@ -98,13 +112,35 @@ def show_filters(name, vocabulary):
     )
 
 
+def show_emptied(name):
+    if len(emptied := read(name, "dropped")):
+        headers = {"id": "Document", "stage": "Emptied by", "reason": "Reason"}
+        show(
+            heading("Documents without a token", 3),
+            paragraph(
+                "Topics of counted words, and their effects, leave out "
+                f"{counted(len(emptied), 'document')}, with any copies and the test side."
+            ),
+            folded("Which they are", table(emptied, headers)),
+        )
+
+
 def show_phrases(name, vocabulary):
     scores, rule = read(name, "collocations"), vocabulary.settings.phrases
+    joined = summaries.joined_phrases(vocabulary.phrases, read(name, "columns")["token"])
+    scores["joined"] = scores["phrase"].isin(joined["phrase"])
     show(heading("Phrases", 3))
     if len(vocabulary.phrases):
         show(
-            paragraph(f"vocabularies/{name}/phrases.txt lists them, to edit and feed back."),
-            table(vocabulary.phrases.groupby("source").size().reset_index(name="phrases")),
+            paragraph(
+                f"Of the {counted((vocabulary.phrases['token'] != '').sum(), 'phrase')} chosen, "
+                f"{len(joined):,} became tokens that the models see. Another phrase may take a "
+                "phrase's words, or a filter remove it. ",
+                link_between(
+                    "The list, to edit and feed back.", own_folder, files(name)["phrases"]
+                ),
+            ),
+            table(joined.groupby("source").size().reset_index(name="phrases")),
         )
     if rule.rule != "none":
         show(
@@ -120,7 +156,7 @@ def show_phrases(name, vocabulary):
             "measure": measure,
         }
     show(
-        folded("The most frequent candidates", table(scores, PHRASES, DIGITS, most=200)),
+        folded("The most frequent candidates, up to 200", table(scores.head(200), PHRASES, DIGITS)),
         folded(
             "What other rules would keep",
             table(compare_collocation_rules(scores, rules), formats={"median_count": ".1f"}),
@@ -143,8 +179,9 @@ def show_groups(name):
 
 
 for name in vocabularies:
-    vocabulary = Vocabulary.load(Results(results, vocabulary=name).vocabulary["vocabulary"])
+    vocabulary = Vocabulary.load(files(name)["vocabulary"])
     show(heading(name))
     show_filters(name, vocabulary)
+    show_emptied(name)
     show_phrases(name, vocabulary)
     show_groups(name)

@@ -53,9 +53,10 @@ def write_study(folder, study, texts=None):
     (folder / "config" / "config.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
 
 
-def command(folder, *arguments, cores=2, project=ROOT):
+def command(folder, *arguments, cores=2, project=ROOT, lists_jobs=True):
     snakefile = ["--snakefile", str(project / "Snakefile"), "--directory", str(folder)]
-    return [sys.executable, "-m", "snakemake", *snakefile, *arguments, "--cores", str(cores)]
+    options = [*["--quiet", "host"] * lists_jobs, "--cores", str(cores)]
+    return [sys.executable, "-m", "snakemake", *snakefile, *arguments, *options]
 
 
 def run(folder, *arguments, fails=False, env=None, **options):

@@ -34,6 +34,8 @@ groups:
   export_csv: findings
   export_excel: findings
   export_counts: findings
+  export_new_documents: findings
+  write_explorer: findings
   write_form: findings
   score_answers: findings
   report_validation: findings

@@ -98,8 +98,8 @@ def test_one_speakers_word_is_not_his_partys():
 
 def test_one_periods_word_is_not_the_partys_that_spoke_then():
     corpus = plant_wording(2, ratio=1, n=3000)
-    late = np.random.default_rng(1).random(3000) < 0.2 + 0.6 * corpus.groups
-    clear = repeated(corpus, [4 * late, 3 * corpus.groups])
+    late = np.random.default_rng(1).random(3000) < 0.1 + 0.8 * corpus.groups
+    clear = repeated(corpus, [10 * late, 3 * corpus.groups])
     assert clear("~ party") == [0, 1] and clear("~ party + late", late=late) == [1]
 
 

@@ -80,7 +80,7 @@ def test_from_a_codebook_to_corrected_figures(tmp_path):
     assert contrast["uncorrected"] < contrast["low"] < gap < contrast["high"]
     report, page = pages(tmp_path, "coding", "topics/words/lda/k4")
     assert "Nobody has coded 10 of the 200" in report and "α was 1.00." in report
-    assert "“Sea”. By region, it is highest for south" in report
+    assert "“Sea”. It is highest where region is south" in report
     assert "190 of them, from 2 coders, who coded 190 and 50" in page and "Egami, N." in page
 
     # The ids move, and the sample grows.

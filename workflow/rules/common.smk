@@ -39,6 +39,8 @@ RESULTS = Results(STUDY.results)
 CORPUS, VOCABULARY, MODEL = RESULTS.corpus, RESULTS.vocabulary, RESULTS.model
 SELECTION, TOPICS, REPORTS, LOGS = RESULTS.selection, RESULTS.topics, RESULTS.reports, RESULTS.logs
 EMBEDDINGS, FITTED = RESULTS.embeddings, MODEL.files("fit beta theta")
+NAMED = MODEL.files("fit vocabulary preparation")
+NAMED |= TOPICS.files("terms language_terms prevalence verdicts")
 COUNTED = VOCABULARY.files("counts rows all_rows columns")
 
 BUDGET = Budget(STUDY, USER_FILES, workflow.resource_settings.cores or 1)
@@ -86,6 +88,15 @@ def model_settings(wildcards):
 
 def effect_settings(_):
     return STUDY.model_dump(include={"effects"}) | {"author": STUDY.corpus.author}
+
+
+def naming():
+    """The `params` of a rule that names topics, and has NAMED among its inputs."""
+    return {
+        "labels": lambda _: STUDY.labels,
+        "reading": lambda _: STUDY.reading.model_dump(),
+        "also_reads": lambda _: [STUDY.labels],
+    }
 
 
 def notebook(name, **parameters):

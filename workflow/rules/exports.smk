@@ -1,4 +1,4 @@
-EXPORTED = RESULTS.exported | CORPUS.files("documents") | MODEL.files("theta fit")
+EXPORTED = RESULTS.exported | CORPUS.files("documents") | MODEL.files("theta") | NAMED
 # By the values of `exports`, a file that each rule writes.
 EXPORTS = {
     "csv": RESULTS.csv["documents"],
@@ -9,6 +9,7 @@ EXPORTS = {
 
 rule export_csv:
     input:
+        watched(USER_FILES.labels),
         **EXPORTED,
         ticket=ticket("export_csv"),
     output:
@@ -20,6 +21,7 @@ rule export_csv:
     resources:
         **needs("export_csv"),
     params:
+        **naming(),
         attempt=attempt("export_csv"),
     script:
         "../scripts/export_csv.py"
@@ -27,6 +29,7 @@ rule export_csv:
 
 rule export_excel:
     input:
+        watched(USER_FILES.labels),
         **EXPORTED,
         ticket=ticket("export_excel"),
     output:
@@ -38,9 +41,31 @@ rule export_excel:
     resources:
         **needs("export_excel"),
     params:
+        **naming(),
         attempt=attempt("export_excel"),
     script:
         "../scripts/export_excel.py"
+
+
+rule export_new_documents:
+    input:
+        watched(USER_FILES.labels),
+        **NAMED,
+        **RESULTS.new_documents.files("theta"),
+        ticket=ticket("export_new_documents"),
+    output:
+        **RESULTS.new_documents.files("csv"),
+    log:
+        f"{LOGS}/export_new_documents/{FIT}/{{name}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("export_new_documents"),
+    params:
+        **naming(),
+        attempt=attempt("export_new_documents"),
+    script:
+        "../scripts/export_new_documents.py"
 
 
 rule export_counts:

@@ -52,6 +52,7 @@ def wanted_files(_):
     """Every report, and all else that the configuration asks for."""
     of_models = [
         *(row.page(RESULTS) for row in WANTED_REPORTS if row.per_model),
+        RESULTS.explorer["page"],
         *(EXPORTS[kind] for kind in STUDY.exports),
         *(RESULTS.at(name=name).new_documents["csv"] for name in STUDY.new_documents),
         *(RESULTS.at(rater=rater).forms["form"] for rater in STUDY.validation.raters),

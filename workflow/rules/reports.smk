@@ -18,7 +18,7 @@ add_report(
     per_model=True,
     parameters={
         "labels": STUDY.labels,
-        "settings": STUDY.model_dump(include={"reading"})
+        "settings": STUDY.model_dump(include={"reading", "exports"})
         | {"checked": bool(CODED) and CODERS.model},
     },
     also_reads=[STUDY.labels],
@@ -37,7 +37,7 @@ add_report(
     "what was read and left out, lengths, languages and duplicates.",
     reads=[*rules.build_documents.output, *CORPUS.files("texts decisions").values()],
     section=BACKGROUND,
-    parameters={"columns": STUDY.shown_columns},
+    parameters={"columns": STUDY.shown_columns, "show_texts": STUDY.reading.show_texts},
 )
 add_report(
     "vocabularies",
@@ -68,7 +68,33 @@ add_report(
     reads=[*RESULTS.validation.files().values()],
     section=VALIDATION,
     is_wanted=bool(RATED.answers),
+    parameters={"expected": STUDY.validation.raters},
 )
+
+
+rule write_explorer:
+    input:
+        watched(USER_FILES.labels),
+        *CORPUS.files("documents effects").values(),
+        *(COUNTED | FITTED | NAMED).values(),
+        *TOPICS.files("documents effects contrasts trends observed").values(),
+        *TOPICS.files("robustness specifications trend_specifications").values(),
+        SELECTION["topics"],
+        ticket=ticket("write_explorer"),
+    output:
+        **RESULTS.explorer.files(),
+    log:
+        f"{LOGS}/write_explorer/{FIT}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("write_explorer"),
+    params:
+        **naming(),
+        columns=lambda _: STUDY.shown_columns,
+        attempt=attempt("write_explorer"),
+    script:
+        "../scripts/write_explorer.py"
 
 
 rule write_index:

@@ -9,7 +9,7 @@ rule describe_topics:
     output:
         **TOPICS.files("terms prevalence documents correlations"),
         **TOPICS.files("wording language_terms word_mass phrases"),
-        **TOPICS.files("keywords suggestions"),
+        **TOPICS.files("keywords suggestions group_terms"),
         **TOPICS.files("shares effects contrasts coefficients trends observed"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",
@@ -131,7 +131,7 @@ rule infer_new_documents:
         texts=lambda wildcards: watched(USER_FILES.for_new(wildcards.name)),
         ticket=ticket("infer_new_documents"),
     output:
-        **RESULTS.new_documents.files(),
+        **RESULTS.new_documents.files("theta dropped"),
     log:
         f"{LOGS}/infer_new_documents/{FIT}/{{name}}.log",
     conda:

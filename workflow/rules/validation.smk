@@ -26,7 +26,7 @@ rule write_form:
 # Needs no model, but says whether the answers are of the present one if there is one.
 rule score_answers:
     input:
-        watched(RATED.answers),
+        watched(RATED.answers + USER_FILES.labels),
         fits=validated_fits,
         ticket=ticket("score_answers"),
     output:
@@ -40,7 +40,8 @@ rule score_answers:
     params:
         settings=validation_settings("folder"),
         files=lambda _: RATED.answers,
-        also_reads=lambda _: RATED.answers + RATED.keys + validated_groups(),
+        also_reads=lambda _: RATED.answers + RATED.keys + validated_groups() + [STUDY.labels],
+        labels=lambda _: STUDY.labels,
         attempt=attempt("score_answers"),
     script:
         "../scripts/score_answers.py"

@@ -5,7 +5,12 @@ from topicgrid.study.documents import read_covariates
 from topicgrid.study.model_files import ModelFiles
 from topicgrid.study.model_inputs import read_hits
 from topicgrid.topics.categories import with_categories
-from topicgrid.topics.description import describe_codebook, describe_model, describe_wording
+from topicgrid.topics.description import (
+    describe_codebook,
+    describe_model,
+    describe_wording,
+    group_terms,
+)
 from topicgrid.topics.effects.question_set import QuestionSet
 from topicgrid.topics.settings import ReadingSettings
 from topicgrid.topics.wording.sides import prepare_sides
@@ -30,6 +35,8 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     columns = [*filter(None, [files.model.needs().groups]), *(reading.by or [])]
     sides = prepare_sides(columns, documents, questions.questions, settings["author"])
     tables |= describe_wording(fit, corpus, sides, tables["documents"], snakemake.threads)
+    if files.group_names and corpus.groups is not None:
+        tables["group_terms"] = group_terms(fit, corpus, files.group_names, reading.n_words)
     if names:
         tables |= describe_codebook(fit, corpus, files.codebook, *read_hits(job.results), tables)
     job.save(with_categories(tables, names))

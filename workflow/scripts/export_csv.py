@@ -1,17 +1,14 @@
 from topicgrid.pipeline.job import start_job
 
-import pandas as pd
-
 from topicgrid.exports.spreadsheets import write_csv
-from topicgrid.study.documents import with_theta
-from topicgrid.study.model_files import ModelFiles
-from topicgrid.topics.categories import with_main_category
+from topicgrid.study.exported import exported_tables
+from topicgrid.study.findings import Findings
+from topicgrid.topics.settings import ReadingSettings
 
 with start_job(snakemake) as job:
-    theta = with_main_category(
-        pd.read_parquet(snakemake.input.theta), ModelFiles(job.results).categories
+    params = snakemake.params
+    tables = exported_tables(
+        Findings(job.results, params.labels, ReadingSettings.check(params.reading))
     )
-    documents = with_theta(snakemake.input.documents, theta)
-    write_csv(documents, job.outputs["documents"])
-    for name, path in job.results.exported.items():
-        write_csv(pd.read_parquet(path), job.outputs[name])
+    for name, parts in tables:
+        write_csv(parts, job.outputs[name])

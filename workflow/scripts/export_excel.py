@@ -1,17 +1,13 @@
 from topicgrid.pipeline.job import start_job
 
-import pandas as pd
-
 from topicgrid.exports.spreadsheets import as_sheet, write_workbook
-from topicgrid.study.documents import with_theta
-from topicgrid.study.model_files import ModelFiles
-from topicgrid.topics.categories import with_main_category
+from topicgrid.study.exported import exported_tables
+from topicgrid.study.findings import Findings
+from topicgrid.topics.settings import ReadingSettings
 
 with start_job(snakemake) as job:
-    theta = with_main_category(
-        pd.read_parquet(snakemake.input.theta), ModelFiles(job.results).categories
+    params = snakemake.params
+    tables = exported_tables(
+        Findings(job.results, params.labels, ReadingSettings.check(params.reading))
     )
-    documents = with_theta(snakemake.input.documents, theta)
-    tables = {name: [pd.read_parquet(path)] for name, path in job.results.exported.items()}
-    sheets = {n: as_sheet(n, parts) for n, parts in ({"documents": documents} | tables).items()}
-    write_workbook(sheets, job.outputs["workbook"])
+    write_workbook({name: as_sheet(name, parts) for name, parts in tables}, job.outputs["workbook"])

@@ -6,7 +6,6 @@ from topicgrid.corpus.ledger import Ledger
 from topicgrid.corpus.readers.settings import CorpusSettings
 from topicgrid.corpus.texts import read_texts
 from topicgrid.embeddings.settings import ENGLISH
-from topicgrid.exports.spreadsheets import write_csv
 from topicgrid.study.new_documents import apply_model
 
 with start_job(snakemake, "new_documents.{name}") as job:
@@ -16,7 +15,6 @@ with start_job(snakemake, "new_documents.{name}") as job:
         job.results.model, texts, snakemake.threads, ledger, snakemake.params.vectors, settings.id
     )
     documents.to_parquet(job.outputs["theta"])
-    write_csv(documents, job.outputs["csv"])
     dropped.to_parquet(job.outputs["dropped"])
     encoder = read_json(snakemake.input.fit)["extra"].get("encoder", {})
     if encoder.get("name") == ENGLISH and (n := (documents["language"] != "en").sum()):

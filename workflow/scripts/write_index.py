@@ -1,6 +1,5 @@
 from topicgrid.pipeline.job import start_job
 
-from topicgrid.core.progress import log
 from topicgrid.core.storage import read_json, write_json
 from topicgrid.pipeline.leftovers import remove_leftovers
 from topicgrid.pipeline.provenance import study_provenance
@@ -17,4 +16,3 @@ with start_job(snakemake) as job:
     reports = [Report(**report) for report in snakemake.params.reports]
     chosen, raters = read_json(snakemake.input.chosen), snakemake.params.raters
     write_index(job.outputs["page"], job.results, reports, chosen, raters, snakemake.params.coders)
-log.info(f"Open {snakemake.output.page} in a browser.")

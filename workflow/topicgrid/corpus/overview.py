@@ -8,6 +8,7 @@ import pandas as pd
 from topicgrid.corpus.columns import stored_name, user_columns
 from topicgrid.errors import some
 
+_TIMES = "", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f"
 MAX_GROUPS = 12
 
 
@@ -76,13 +77,14 @@ def periods(values: pd.Series, n: int = 4) -> pd.Series:
         values.rank(method="dense") if values.nunique() <= n else np.ceil(n * values.rank(pct=True))
     )
     spans = values.groupby(bins).agg(["min", "max"])
-    ends = (
-        spans.apply(lambda end: end.dt.date)
-        if values.dtype.kind == "M"
-        else spans.map("{:.6g}".format)
-    )
-    names = [str(low) if low == high else f"{low} to {high}" for low, high in ends.to_numpy()]
-    names = [name if names.count(name) == 1 else f"{name} ({i})" for i, name in enumerate(names, 1)]
+    if values.dtype.kind == "M":
+        writings = [spans.apply(lambda end, t=t: end.dt.strftime(f"%Y-%m-%d{t}")) for t in _TIMES]
+    else:
+        writings = [spans.map(f"{{:.{digits}g}}".format) for digits in (6, 10, 17)]
+    for ends in writings:  # As coarsely as tells the periods apart.
+        names = [low if low == high else f"{low} to {high}" for low, high in ends.to_numpy()]
+        if len(set(names)) == len(names):
+            break
     return pd.Series(
         pd.Categorical.from_codes(spans.index.get_indexer(bins), names, ordered=True), values.index
     )

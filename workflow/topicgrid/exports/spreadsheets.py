@@ -2,7 +2,10 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Container, Iterable, Mapping
+from contextlib import nullcontext
+from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -16,9 +19,9 @@ _CELL_CHARACTERS = 16_000  # Half of Excel's limit, which counts some characters
 _EXCEL_EPOCH = pd.Timestamp("1900-03-01")
 
 
-def write_csv(tables: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path) -> None:
+def write_csv(tables: pd.DataFrame | Iterable[pd.DataFrame], path: str | Path | BinaryIO) -> None:
     """One table, or its successive parts. Text that starts like a formula gets an apostrophe."""
-    with open(path, "wb") as file:
+    with open(path, "wb") if isinstance(path, str | PathLike) else nullcontext(path) as file:
         file.write(BOM_UTF8)  # Without it, Excel misreads accents.
         for i, part in enumerate([tables] if isinstance(tables, pd.DataFrame) else tables):
             table = pa.Table.from_pandas(part, preserve_index=False)

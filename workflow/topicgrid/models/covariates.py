@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from topicgrid.corpus.columns import find_covariate
+from topicgrid.design.formula import formula_columns
 from topicgrid.design.matrices import Design, build_design
+from topicgrid.models.sizes import check_groups
 
 
 def learn_covariates(
@@ -18,6 +21,12 @@ def learn_covariates(
     """
     design = build_design(formula, documents[documents["split"] == "train"], key)
     return pd.DataFrame(design.transform(documents), columns=design.names), design.state
+
+
+def check_content(formula: str, documents: pd.DataFrame) -> None:
+    """Refuse too many groups in the user's terms, before their formula is found too wide."""
+    (name,) = formula_columns(formula)
+    check_groups(documents[find_covariate(name, documents, "content")].nunique())
 
 
 def code_covariates(state: Mapping[str, Any], documents: pd.DataFrame) -> np.ndarray:

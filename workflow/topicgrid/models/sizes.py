@@ -1,5 +1,7 @@
 """How many topics can be asked for, and how many are tried by default."""
 
+from topicgrid.errors import StudyError
+
 MAX_TOPICS = 500  # STM holds K × K numbers for each document of a block.
 MAX_GROUPS = 20  # of a content covariate. Each has its own β.
 FURTHER_TOPICS = 5  # beyond a codebook's categories
@@ -25,3 +27,12 @@ def further_ks(ks: list[int], chosen: int, n_documents: int) -> list[int]:
         return [k for k in larger if k <= n_documents // 2]
     smaller = {chosen // 2, 3 * chosen // 4} if chosen == ks[0] else ()
     return sorted(k for k in smaller if k >= 2)
+
+
+def check_groups(n: int) -> None:
+    """Refuse more than can each have their own topics."""
+    if n > MAX_GROUPS:
+        raise StudyError(
+            f"content: there are {n:,} groups, and the limit is {MAX_GROUPS}. Make fewer, such as "
+            "periods, with corpus.columns."
+        )

@@ -36,6 +36,7 @@ def remove_leftovers(receipts: Receipts, study: Iterable[Receipt]) -> None:
     kept = kept_jobs(receipts)
     revoke_others(receipts, kept)
     in_use = {_identity(p) for receipt in receipts if receipt.id in kept for p in receipt.outputs}
+    removed: list[str] = []
     for receipt in receipts:
         if receipt.id in kept:
             continue
@@ -44,10 +45,19 @@ def remove_leftovers(receipts: Receipts, study: Iterable[Receipt]) -> None:
         edited = [
             f"Left {path}, which is out of date: it was edited." for path in files if lexists(path)
         ]
-        for line in note(receipts, lines + edited):
+        note(receipts, lines + edited)
+        removed += lines
+        for line in edited:
             log.info(line)
         receipts.forget(receipt.id)
         remove_empty_folders(receipts, files)
+    for line in removed:
+        log.debug(line)
+    if removed:
+        log.info(
+            f"Removed what is no result of the study any more: {receipts.map.logs['removed']} "
+            "lists it."
+        )
 
 
 def _identity(path: str) -> object:

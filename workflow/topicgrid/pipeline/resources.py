@@ -27,6 +27,7 @@ _COSTS = {
     "fit_controls": (750, 0.3, True),
     "describe_topics": (850, 0.2, True),
     "check_robustness": (750, 0.1, True),
+    "write_explorer": (500, 0.05, False),
     "correct_figures": (1100, 1.5, True),
     "infer_new_documents": (1100, 0.6, True),
 }

@@ -28,6 +28,7 @@ from topicgrid.pipeline.provenance import provenance, run_file
 from topicgrid.pipeline.receipts import INDEX, SCRATCH, Job, Receipts, job_id
 from topicgrid.pipeline.recipes import Recipes
 from topicgrid.pipeline.removal import set_aside
+from topicgrid.pipeline.stages import Stages
 from topicgrid.pipeline.staging import Attempt
 from topicgrid.study.config import Study
 from topicgrid.study.user_files import UserFiles
@@ -69,7 +70,7 @@ class Tracker:
         self._currency = Currency(self._receipts, self._recipes.is_unchanged, self._recipes.script)
         self._run = name_run(workflow.is_main_process)
         self._asked_for: set[str] = set()
-        self._has_begun = False
+        self._has_begun, self._stages = False, Stages()
 
     @property
     def is_whole_study(self) -> bool:
@@ -155,6 +156,7 @@ class Tracker:
     def _claim(self, job: Job) -> None:
         if not self._has_begun:
             self._begin()
+        self._stages.start(job, self._receipts.map.reports["index"])
         self._currency.forget()
         of_study = self.is_whole_study and job.id in (self._recipes.needed_by_index() or {job.id})
         claim(self._receipts, job.id, Claim(self._run, job.recipe, by_request=not of_study))

@@ -6,7 +6,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from topicgrid.plots.style import COLOURS, GREY, new_figure, shorten
+from topicgrid.plots.style import COLOURS, GREY, new_figure, shorten, wrapped
 
 
 def plot_lengths(n_words: pd.Series) -> Figure:
@@ -34,7 +34,7 @@ def plot_over_time(times: pd.Series, groups: pd.Series | None = None) -> Figure:
     bins = 40 if is_date else np.arange(x.min() - 0.5, x.max() + step, step)
     shown = names.value_counts().index[: len(COLOURS) - 1]
     parts = [x[names == name] for name in shown]
-    labels, colours = [shorten(name, 25) for name in shown], COLOURS[: len(shown)]
+    labels, colours = [wrapped(name, 28) for name in shown], COLOURS[: len(shown)]
     if not names.isin(shown).all():
         parts, labels, colours = (
             [*parts, x[~names.isin(shown)]],
@@ -50,7 +50,7 @@ def plot_over_time(times: pd.Series, groups: pd.Series | None = None) -> Figure:
         ax.xaxis.set_major_locator(locator := AutoDateLocator())
         ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     if groups is not None:
-        figure.legend(ax.patches, labels, title=shorten(groups.name, 25), loc="outside right upper")
+        figure.legend(ax.patches, labels, title=wrapped(groups.name, 28), loc="outside right upper")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.set(xlabel=shorten(times.name), ylabel="Documents")
     return figure

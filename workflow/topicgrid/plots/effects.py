@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
-from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,30 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from topicgrid.design.matrices import as_levels
-from topicgrid.plots.style import COLOURS, GREY, new_figure, panels, series_style, shorten
+from topicgrid.plots.style import (
+    COLOURS,
+    GREY,
+    beside,
+    new_figure,
+    panels,
+    series_style,
+    shorten,
+    wrapped,
+)
 from topicgrid.topics.effects.observed import group_names
 
 _DASHES = ["-", "--", ":", "-."]
 _MIN_CURVE = 6  # points; fewer are drawn as groups
 _MAX_BANDS = 4
-_MAX_CONTRASTS = 12
+MAX_CONTRASTS = 12
+
+
+def effect_series(
+    rows: pd.DataFrame, vary: Sequence[str]
+) -> tuple[str, bool, list[tuple[str, pd.DataFrame]]]:
+    """The column along the axis, whether it makes a curve, and the rows of each named series."""
+    along, by = _roles(rows, vary)
+    return along, _is_curve(rows[along]), _series(rows, by)
 
 
 def draw_effect(
@@ -68,13 +84,14 @@ def plot_effect(
     columns = 3 if len(topics) <= 9 else 4
     figure, axes = panels(len(topics), columns, height)
     width = (104 if is_curve else 92) // columns  # characters
-    figure.set_figheight(figure.get_figheight() + 0.8)
+    further_lines = max(wrapped(_name(topic, labels), width).count("\n") for topic, _ in topics)
+    figure.set_figheight(
+        figure.get_figheight() + 0.8 + 0.14 * further_lines * ceil(len(axes) / columns)
+    )
     for i, (ax, (topic, own)) in enumerate(zip(axes, topics)):
         dots = None if observed is None else observed[observed["topic"] == topic]
         draw_effect(ax, own, vary, legend=False, label_axes=False, observed=dots)
-        title = fill(
-            shorten(_name(topic, labels), 2 * width - 6), width, max_lines=2, placeholder="…"
-        )
+        title = wrapped(_name(topic, labels), width)
         ax.set_title(title, fontsize=8.5)
         if not is_curve and i % columns:
             ax.set_yticks([])
@@ -92,11 +109,13 @@ def plot_contrasts(rows: pd.DataFrame, labels: Mapping[Any, str] | None = None) 
     Each contrast has a panel, up to twelve. A filled point's interval excludes 0.
     """
     contrasts = list(rows.groupby(["covariate", "level", "reference"], sort=False))
-    shown = contrasts[:_MAX_CONTRASTS]
+    shown = contrasts[:MAX_CONTRASTS]
     order = pd.Index(shown[0][1].sort_values("estimate", ascending=False)["topic"])
     columns = min(len(shown), 4 if len(shown) in (4, 7, 8) or len(shown) > 9 else 3)
     n_rows = ceil(len(shown) / columns)
-    figure = new_figure(n_rows * (0.9 + 0.17 * len(order)) + 0.5)
+    figure = new_figure(
+        n_rows * (0.9 + 0.17 * len(order)) + 0.5, beside(_name(t, labels) for t in order)
+    )
     axes = figure.subplots(n_rows, columns, squeeze=False).ravel()
     for spare in axes[len(shown) :]:
         spare.remove()
@@ -121,7 +140,7 @@ def plot_contrasts(rows: pd.DataFrame, labels: Mapping[Any, str] | None = None) 
         ax.plot(
             estimate[~is_clear], places[~is_clear], "o", color=GREY, mfc="white", markersize=4.5
         )
-        names = [] if i % columns else [shorten(_name(topic, labels), 36) for topic in order]
+        names = [] if i % columns else [shorten(_name(topic, labels)) for topic in order]
         ax.set_yticks(range(len(names)), names, fontsize=8)
         ax.set_ylim(len(order) - 0.4, -0.6)
         ax.xaxis.set_major_locator(MaxNLocator(8 if columns == 1 else 4))
@@ -130,7 +149,9 @@ def plot_contrasts(rows: pd.DataFrame, labels: Mapping[Any, str] | None = None) 
         lines = f"{covariate}:", level, f"minus {reference}"
         if ":" in covariate and " × " in level:
             lines = f"Interaction {covariate}", level, f"against {reference}"
-        title = ("\n" if columns > 1 else " ").join(shorten(line, 84 // columns) for line in lines)
+        title = ("\n" if columns > 1 else " ").join(
+            wrapped(line, (84 if columns > 1 else 60) // columns) for line in lines
+        )
         ax.set_title(title, fontsize=9, pad=20 if is_tall else 6)
     left_out = (
         f" (the first {len(shown)} of {len(contrasts)})" if len(shown) < len(contrasts) else ""
@@ -159,7 +180,7 @@ def _roles(rows: pd.DataFrame, vary: Sequence[str]) -> tuple[str, list[str]]:
 
 def _texts(values: pd.Series) -> list[str]:
     rounded = values.round(3) if values.dtype.kind == "f" else values
-    return [shorten(text, 24) for text in as_levels(rounded)]
+    return [wrapped(text, 28) for text in as_levels(rounded)]
 
 
 def _series(rows: pd.DataFrame, by: list[str]) -> list[tuple[str, pd.DataFrame]]:

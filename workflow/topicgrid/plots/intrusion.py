@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topicgrid.plots.style import COLOURS, GREY, new_figure, percent, shorten
+from topicgrid.plots.style import COLOURS, GREY, beside, new_figure, percent, shorten
 from topicgrid.validation.intrusion.keys import TESTS
 
 
@@ -23,9 +23,10 @@ def plot_tests(scores: pd.DataFrame) -> Figure:
 def plot_topics(scores: pd.DataFrame) -> Figure:
     """One key's rows of `score_topics`: a panel for each test, and the weakest topics last."""
     order = scores.groupby("topic")["share"].mean().sort_values(ascending=False, kind="stable")
-    words = scores.groupby("topic")["words"].first()
+    named = scores.get("label", scores["words"]).fillna(scores["words"])
+    words = named.groupby(scores["topic"]).first()
     tests = [test for test in TESTS if test in set(scores["test"])]
-    figure = new_figure(1 + 0.22 * len(order))
+    figure = new_figure(1 + 0.22 * len(order), beside(words))
     row = figure.subplots(1, len(tests), sharey=True, squeeze=False)[0]
     for axes, test in zip(row, tests):
         rows = scores[scores["test"] == test]

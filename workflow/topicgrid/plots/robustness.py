@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topicgrid.plots.effects import draw_effect
-from topicgrid.plots.style import COLOURS, GREY, new_figure, shorten
+from topicgrid.plots.style import COLOURS, GREY, beside, new_figure, shorten, wrapped
 
 _STATUS_COLOURS = {
     "recurs": COLOURS[0],
@@ -24,13 +24,13 @@ def plot_survival(matches: pd.DataFrame, labels: pd.Series) -> Figure:
     table = pd.crosstab(matches["topic"], matches["status"])
     table = table.reindex(labels.index, columns=list(_STATUS_COLOURS), fill_value=0)
     table = table.iloc[np.argsort(table["recurs"] + table["splits"], kind="stable")]
-    figure = new_figure(1.1 + 0.21 * len(table))
+    figure = new_figure(1.1 + 0.21 * len(table), beside(labels))
     ax = figure.subplots()
     rows = np.arange(len(table))
     for status, colour in _STATUS_COLOURS.items():
         left = table.cumsum(axis=1)[status] - table[status]
         ax.barh(rows, table[status], left=left, color=colour, label=status)
-    ax.set_yticks(rows, [shorten(label, 55) for label in labels[table.index]])
+    ax.set_yticks(rows, [shorten(label) for label in labels[table.index]])
     ax.set(xlabel="Other fits", ylim=(-0.7, len(table) - 0.3))
     ax.locator_params("x", integer=True)
     figure.legend(loc="outside upper right", ncols=4)
@@ -45,12 +45,12 @@ def draw_specification_curve(ax: Axes, rows: pd.DataFrame) -> None:
     ax.hlines(place, 100 * rows["low"], 100 * rows["high"], colours, linewidth=1.2)
     ax.scatter(100 * rows["estimate"], place, 16, colours)
     ax.axvline(0, color=GREY, linewidth=0.8)
-    names = [f"{shorten(r.vocabulary, 14)} {shorten(r.model, 10)} {r.k}" for r in rows.itertuples()]
+    names = [f"{shorten(r.vocabulary)} {shorten(r.model)} {r.k}" for r in rows.itertuples()]
     named = len(rows) <= _MAX_NAMED
     ax.set_yticks(place if named else [], names if named else [], fontsize=7)
     first = rows.iloc[0]
     ax.set_title(
-        shorten(f"{first.covariate}: {first.level} against {first.reference}", 48), loc="right"
+        wrapped(f"{first.covariate}: {first.level} against {first.reference}", 40), loc="right"
     )
     ax.set(xlabel="Difference in share, percentage points", ylim=(-0.7, len(rows) - 0.3))
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -15,7 +16,7 @@ from topicgrid.plots.style import (
     new_figure,
     panels,
     series_style,
-    shorten,
+    wrapped,
 )
 from topicgrid.selection.similarity import SAME_THEME
 
@@ -30,18 +31,26 @@ SCORE_NAMES = {
 
 
 def plot_frontier(models: pd.DataFrame) -> Figure:
-    """Exclusivity against coherence, a panel for each vocabulary and model."""
+    """Exclusivity against coherence, a panel for each vocabulary and model. A row that is
+    `chosen` gets a ring."""
     grids = models.groupby(["vocabulary", "model"], sort=False)
     figure, axes = panels(len(grids), 2 if len(grids) in (2, 4) else 3, height=3.2)
     for ax, ((vocabulary, model), grid) in zip(axes, grids):
         frontier = grid[grid["frontier"]].sort_values("coherence")
         ax.plot("coherence", "exclusivity", "o", data=grid, color=COLOURS[0], mfc="white")
         ax.plot("coherence", "exclusivity", "o-", data=frontier, color=COLOURS[0])
+        _ring_chosen(ax, grid, "coherence", "exclusivity")
         label_points(ax, grid["coherence"], grid["exclusivity"], grid["k"].astype(str))
         ax.xaxis.set_major_locator(MaxNLocator(5))
         ax.set(xlabel=SCORE_NAMES["coherence"], ylabel=SCORE_NAMES["exclusivity"])
-        ax.set_title(f"{shorten(vocabulary, 28)} · {shorten(model, 12)}")
+        ax.set_title(wrapped(f"{vocabulary} · {model}", 36))
     return figure
+
+
+def _ring_chosen(ax: Axes, models: pd.DataFrame, x: str, y: str) -> None:
+    if "chosen" in models:
+        own = models[models["chosen"]]
+        ax.scatter(own[x], own[y], 130, facecolors="none", edgecolors="black", linewidths=1.2)
 
 
 def plot_scores(models: pd.DataFrame) -> Figure:
@@ -51,6 +60,7 @@ def plot_scores(models: pd.DataFrame) -> Figure:
     for ax, score in zip(axes, scores):
         for i, (_, grid) in enumerate(models.groupby("model", sort=False)):
             ax.plot(grid["k"], grid[score], markersize=4, **series_style(i))
+        _ring_chosen(ax, models, "k", score)
         ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
         ax.set(xlabel="Topics (K)", title=SCORE_NAMES[score])
     figure.legend(axes[0].lines, models["model"].unique(), loc="outside upper right", ncols=5)
@@ -105,9 +115,15 @@ def plot_flows(topics: pd.DataFrame, flows: pd.DataFrame) -> Figure:
             LineCollection(lines, lw=3 * links["similarity"] ** 2 + 0.4, colors=colours)
         )
         for topic, y in height.items():
-            label = shorten(f"{topic} {own['words'][topic]}", 21)
+            label = f"{topic} {_whole_words(own['words'][topic])}"
             ax.text(column, y, label, va="center", fontsize=7.5, in_layout=False)
     ax.set_xticks(np.arange(len(ks)) + 0.3, [f"K = {k}" for k in ks])
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.set(xlim=(-0.05, len(ks) - 0.2), ylim=(1, 0), yticks=[], frame_on=False)
     return figure
+
+
+def _whole_words(words: str) -> str:
+    """As many as fit beside the next column, and at least one."""
+    parts = words.split(", ")
+    return next((text for n in (3, 2) if len(text := ", ".join(parts[:n])) <= 19), parts[0])

@@ -1,15 +1,16 @@
 """What all figures share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import ceil
+from textwrap import fill
 from typing import Any
+from unicodedata import east_asian_width
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.ticker import PercentFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -17,23 +18,16 @@ COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = "osD^vPX<>"
 GREY = "#8a8f98"
 WIDTH = 9.0
-_WIDE_FONTS = (
-    "Noto Sans CJK JP",
-    "Noto Sans Devanagari",
-    "Noto Sans Thai",
-    "Arial Unicode MS",
-    "Microsoft YaHei",
-    "WenQuanYi Zen Hei",
-)
+LONGEST = 100  # characters of a label
 
 
 @cache
 def _use_style() -> None:
-    installed = {font.name for font in fontManager.ttflist}
     mpl.rcParams.update(
         {
             "text.parse_math": False,  # A label such as $x$ is the user's text.
-            "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
+            "font.family": ["DejaVu Sans"],
+            "pdf.fonttype": 42,  # Journals refuse Type 3.
             "font.size": 9,
             "axes.titlesize": 9.5,
             "axes.titlelocation": "left",
@@ -87,10 +81,23 @@ def percent() -> PercentFormatter:
     return PercentFormatter(1.0)
 
 
-def shorten(label: object, length: int = 40) -> str:
+def shorten(label: object, length: int = LONGEST) -> str:
     """One line of at most `length` characters."""
     text = " ".join(str(label).split())
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def wrapped(label: object, width: int) -> str:
+    """In lines of at most `width` characters. A wide character, such as a Chinese one, is two."""
+    text = shorten(label)
+    is_wide = sum(east_asian_width(character) == "W" for character in text) > len(text) / 3
+    return fill(text, width // 2 if is_wide else width)
+
+
+def beside(labels: Iterable[object], width: float = WIDTH) -> float:
+    """The width of a figure that leaves as much room beside these labels as beside short ones."""
+    sizes = (sum(1 + (east_asian_width(c) == "W") for c in shorten(label)) for label in labels)
+    return width + 0.065 * max(max(sizes, default=0) - 36, 0)
 
 
 def label_points(axes: Axes, x: Sequence[float], y: Sequence[float], labels: Sequence[str]) -> None:

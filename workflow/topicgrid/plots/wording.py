@@ -11,10 +11,13 @@ from topicgrid.plots.style import COLOURS, GREY, new_figure, shorten
 _CLEAR, _FREQUENT = 9, 4  # words of each side
 
 
-def plot_perspectives(wording: pd.DataFrame, levels: Sequence[str]) -> Figure:
+def plot_perspectives(
+    wording: pd.DataFrame, levels: Sequence[str], has_others: bool = False
+) -> Figure:
     """One topic's and covariate's rows of `wording`, with the first of two `levels` on the left.
 
     A word lies further out the more it leans, and is higher and larger the commoner it is.
+    With `has_others`, there are further levels.
     """
     parts = []
     for side, colour, level in zip((-1, 1), COLOURS, levels):
@@ -30,7 +33,7 @@ def plot_perspectives(wording: pd.DataFrame, levels: Sequence[str]) -> Figure:
     ax = figure.add_axes((0.02, 0.5 / height, 0.96, 1 - 0.55 / height))
     sizes = 8 + 5 * np.sqrt(words["count"] / words["count"].max())
     for place, (row, size) in enumerate(zip(words.itertuples(), sizes)):
-        text, weight = shorten(row.token.replace("_", " "), 24), "bold" if row.clear else "normal"
+        text, weight = shorten(row.token.replace("_", " ")), "bold" if row.clear else "normal"
         ax.text(
             row.lean,
             place,
@@ -48,5 +51,6 @@ def plot_perspectives(wording: pd.DataFrame, levels: Sequence[str]) -> Figure:
     ax.set(xlim=(-1.35, 1.35), ylim=(-0.8, len(words) - 0.2), yticks=[])
     ax.spines["left"].set_visible(False)
     for across, colour, level in zip((0.25, 0.75), COLOURS, levels):
-        figure.text(across, 0.06 / height, shorten(level), color=colour, weight="bold", ha="center")
+        name = shorten(level) + ", against all others" * has_others
+        figure.text(across, 0.06 / height, name, color=colour, weight="bold", ha="center")
     return figure

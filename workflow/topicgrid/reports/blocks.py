@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import re
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from io import BytesIO
 from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -14,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_ROWS = 500
+P_VALUE = "#.3f"  # the format of one
+CSV_LINK = "data:text/csv;base64,"
 _SEARCH_FROM_ROWS = 12
 
 
@@ -71,6 +79,11 @@ def link(text: object, path: str) -> Link:
     return Link(text, path)
 
 
+def link_between(text: object, folder: str | PathLike[str], file: str) -> Link:
+    """From a page in `folder` to another result."""
+    return link(text, Path(os.path.relpath(file, folder)).as_posix())
+
+
 def bullets(items: Iterable[object], kind: str = "findings") -> Markup:
     """A box of `findings` or `warnings`, or a `plain` list. Nothing, if there are no items."""
     listed = [tag("li", item) for item in items]
@@ -97,7 +110,7 @@ def quotation(text: str, source: object, length: int = 600) -> Markup:
     return tag(
         "blockquote",
         tag("cite", source),
-        text if isinstance(text, Markup) else excerpt(text, length),
+        tag("div", text if isinstance(text, Markup) else excerpt(text, length), dir="auto"),
     )
 
 
@@ -106,8 +119,12 @@ def table(
     headers: Mapping[str, str] | None = None,
     formats: Mapping[str, str] | None = None,
     most: int = MAX_ROWS,
+    whole: Link | None = None,
 ) -> Markup:
-    """A table that sorts and searches. `headers` picks and names the columns."""
+    """A table that sorts and searches. `headers` picks and names the columns.
+
+    Past `most` rows, it links to the `whole` table, or else to a CSV file of it.
+    """
     if headers is None and all(name and name not in rows for name in rows.index.names):
         rows = rows.reset_index()  # The groups of a `groupby`.
     headers = headers or {column: column.replace("_", " ").capitalize() for column in rows}
@@ -122,16 +139,30 @@ def table(
     columns = [[_cell(x, formats.get(c)) for x in rows[c].head(most).tolist()] for c in headers]
     body = Markup("".join(f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns)))
     search = Markup('<input type="search" placeholder="Search" aria-label="Search this table">')
-    note = tag("p", f"The first {most:,} of {len(rows):,} rows.", class_="note")
+    note = Markup()
+    if len(rows) > most:
+        rest = whole or _as_file(rows[list(headers)].set_axis(list(headers.values()), axis=1))
+        note = tag(
+            "p", f"These are the first {most:,} of {len(rows):,} rows. ", rest, class_="note"
+        )
     return tag(
         "div",
+        note,
         search if len(rows) >= _SEARCH_FROM_ROWS else "",
         tag(
             "div", tag("table", tag("thead", tag("tr", head)), tag("tbody", body)), class_="scroll"
         ),
-        note if len(rows) > most else "",
         class_="table",
     )
+
+
+def _as_file(rows: pd.DataFrame) -> Markup:
+    """A link that holds its file, which `write_page` puts beside the page."""
+    from topicgrid.exports.spreadsheets import write_csv
+
+    texts = {name: "str" for name, kind in rows.dtypes.items() if kind == "object"}
+    write_csv(rows.astype(texts), file := BytesIO())
+    return tag("a", "All of them as CSV.", href=f"{CSV_LINK}{b64encode(file.getvalue()).decode()}")
 
 
 def _cell(value: object, spec: str | None) -> str:
@@ -145,9 +176,16 @@ def _cell(value: object, spec: str | None) -> str:
     elif isinstance(value, Real):
         usual = "," if isinstance(value, Integral) else ",.3f"
         shown = (
-            "&lt; 0.001" if not spec and 0 < float(value) < 0.0005 else f"{value:{spec or usual}}"
+            "&lt; 0.001"
+            if _is_tiny(value, spec)
+            else re.sub(r"^[+-](?=[0.%]+$)", "", f"{value:{spec or usual}}")
         )
         return f'<td class="number" data-value="{float(value):.10g}">{shown}</td>'
     elif isinstance(value, pd.Timestamp):
         value = str(value).removesuffix(" 00:00:00")
     return f"<td>{escape(value)}</td>"
+
+
+def _is_tiny(value: Real, spec: str | None) -> bool:
+    """A p-value of 0 is one that was too small to store."""
+    return (spec == P_VALUE and float(value) < 0.001) or (not spec and 0 < float(value) < 0.0005)

@@ -1,7 +1,8 @@
 """Effects in words: what the texts show, and whether that can be generalised."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -51,6 +52,19 @@ def agreement_sentence(row: Any) -> str:
     return sentence + f"; {n} more {'does' if n == 1 else 'do'} not find it" * bool(n) + "."
 
 
+def _brief_agreement(row: Any) -> str:
+    """For the opening, which would otherwise repeat one long sentence."""
+    if not row.tested:
+        return ""
+    if not row.found:
+        return "No other model has this topic."
+    against = f", and {row.opposite} the opposite" * bool(row.opposite)
+    return (
+        f"Of {counted(row.found, 'other model')} with this topic, {row.significant} clearly "
+        f"show{'s' * bool(row.significant == 1)} that too{against}."
+    )
+
+
 def contrast_sentence(contrast: Any) -> str:
     """The size of one difference."""
     interval = f"95% interval {100 * contrast.low:+.1f} to {100 * contrast.high:+.1f}"
@@ -65,7 +79,16 @@ def contrast_sentence(contrast: Any) -> str:
             f"The difference by {names[0]}, {levels[0]} against {references[0]}, changes by {size} "
             f"where {names[1]} is {levels[1]} and not {references[1]}."
         )
-    return f"{contrast.covariate}, {contrast.level} against {contrast.reference}: {size}."
+    sign = -1 if contrast.estimate < 0 else 1
+    low, high = sorted([100 * sign * contrast.low, 100 * sign * contrast.high])
+    interval = (
+        f"95% interval {low:.1f} to {high:.1f}" if low <= high else "no interval can be given"
+    )
+    return (
+        f"It is {100 * abs(contrast.estimate):.1f} percentage points "
+        f"{'lower' if sign < 0 else 'higher'} where {contrast.covariate} is {contrast.level} than "
+        f"where it is {contrast.reference} ({interval})."
+    )
 
 
 def trend_sentence(trend: Any, is_category: bool) -> str:
@@ -73,8 +96,8 @@ def trend_sentence(trend: Any, is_category: bool) -> str:
     high, low = percent(trend.peak_share), percent(trend.trough_share)
     if is_category:
         return (
-            f"By {trend.covariate}, it is highest for {trend.peak} ({high}) and lowest for "
-            f"{trend.trough} ({low})."
+            f"It is highest where {trend.covariate} is {trend.peak} ({high}), and lowest where it "
+            f"is {trend.trough} ({low})."
         )
     # Over years, a curve does not place its peak to the day.
     is_long = _DAY.match(trend.last) and int(trend.last[:4]) - int(trend.first[:4]) > 1
@@ -146,7 +169,10 @@ def effect_summary(findings: Findings, effect: str) -> tuple[str, list[str], str
     real = labels.index[findings.topics["verdict"][labels.index] != "like noise"]
     clear, by_language = _clear_differences(findings, effect), _by_language(findings, effect)
     largest = sorted((r for r in clear.values() if r.topic in real), key=lambda r: -abs(r.estimate))
-    lines = [f"“{labels[row.topic]}”. {_finding(findings, row)}" for row in largest[:_MOST]]
+    lines = [
+        f"“{labels[row.topic]}”. {_finding(findings, row, _brief_agreement)}"
+        for row in largest[:_MOST]
+    ]
     if len(largest) > _MOST:
         lines.append(f"This effect's tables, below, have {len(largest) - _MOST} more.")
 
@@ -173,6 +199,7 @@ def effect_summary(findings: Findings, effect: str) -> tuple[str, list[str], str
     return opening.strip(), lines, _caveat(question, bool(largest)) if others else "", others
 
 
+@cache
 def _clear_differences(findings: Findings, effect: str) -> dict[tuple[int, str], Any]:
     """By topic and covariate, a row of the trends, or else of the contrasts. Where the user chose
     the points to compare, only their contrasts count."""
@@ -182,11 +209,13 @@ def _clear_differences(findings: Findings, effect: str) -> dict[tuple[int, str],
     return {(row.topic, row.covariate): row for row in reversed([*rows, *contrasts.itertuples()])}
 
 
+@cache
 def _by_language(findings: Findings, effect: str) -> set[tuple[int, str]]:
     rows = findings.trends.query("effect == @effect and is_language")
     return set(zip(rows["topic"], rows["covariate"]))
 
 
+@cache
 def _descriptions(findings: Findings, effect: str) -> dict[tuple[int, str], tuple[float, str]]:
     """By topic and covariate: the largest difference, clear or not, and a sentence on it."""
     question = findings.questions[effect]
@@ -200,21 +229,49 @@ def _descriptions(findings: Findings, effect: str) -> dict[tuple[int, str], tupl
     return {(r.topic, r.covariate): (abs(r.estimate), contrast_sentence(r)) for r in rows}
 
 
-def _finding(findings: Findings, row: Any) -> str:
+def _finding(
+    findings: Findings, row: Any, agreement: Callable[[Any], str] = agreement_sentence
+) -> str:
     """From a row of `Findings.trends` or `contrasts`."""
     if not hasattr(row, "peak"):
-        return f"{contrast_sentence(row)} {agreement_sentence(row)}"
+        return f"{contrast_sentence(row)} {agreement(row)}".strip()
     is_category = row.covariate in findings.questions[row.effect]["categories"]
-    parts = [trend_sentence(row, is_category), agreement_sentence(row)]
+    parts = [trend_sentence(row, is_category)]
     if is_category:
         contrasts = findings.contrasts
         own = contrasts[(contrasts[TREND] == [row.effect, row.topic, row.covariate]).all(axis=1)]
         if len(untested := own["level"][own["std_error"].isna()]):
-            parts[0] += f" That leaves aside {some(untested)}, for which there is no interval."
+            parts.append(f"That leaves aside {some(untested)}, for which there is no interval.")
         for contrast in own.query("is_finding").head(1).itertuples():
-            opening = "Of the single contrasts, the clearest is " * (len(own) > 1)
-            parts.append(opening + contrast_sentence(contrast))
-    return " ".join(parts)
+            parts.append(_gap(contrast) if len(own) == 1 else contrast_sentence(contrast))
+    return " ".join([*parts, agreement(row)]).strip()
+
+
+def _gap(contrast: Any) -> str:
+    """Between two levels that have just been named."""
+    low, high = sorted([100 * abs(contrast.low), 100 * abs(contrast.high)])
+    return (
+        f"The gap is {100 * abs(contrast.estimate):.1f} percentage points (95% interval {low:.1f} "
+        f"to {high:.1f})."
+    )
+
+
+def theme_sentences(findings: Findings, effect: str) -> list[str]:
+    """The themes with a clear difference."""
+    question, name = (
+        findings.questions[effect],
+        "theme_contrasts" if findings.questions[effect]["has_points"] else "theme_trends",
+    )
+    rows = findings.judged_themes(name).query("effect == @effect and is_finding")
+    return [
+        f"The theme “{row.theme}”. "
+        + (
+            trend_sentence(row, row.covariate in question["categories"])
+            if hasattr(row, "peak")
+            else contrast_sentence(row)
+        )
+        for row in rows.sort_values("p_value").head(_MOST).itertuples()
+    ]
 
 
 def sample_of(question: Mapping[str, Any]) -> str:

@@ -10,9 +10,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from topicgrid.plots.fonts import add_fonts
 from topicgrid.reports.blocks import link, tag
 
-DOTS_PER_INCH = 130
+DOTS_PER_INCH = 300
 
 
 @dataclass
@@ -28,10 +29,14 @@ class Figures:
         path = Path(self.folder, "figures", f"{name}.png")
         path.parent.mkdir(parents=True, exist_ok=True)
         # One drawing pass, where savefig takes two; and a palette, for a third of the size.
+        add_fonts(figure)
         figure.set_dpi(DOTS_PER_INCH)
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()
         picture = Image.frombuffer("RGBA", size, pixels).convert("RGB")
-        picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, dpi=(DOTS_PER_INCH,) * 2)
+        sample = picture.resize((size[0] // 3, size[1] // 3), Image.Resampling.NEAREST)
+        palette = sample.quantize(method=Image.Quantize.MAXCOVERAGE)
+        picture = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+        picture.save(path, dpi=(DOTS_PER_INCH,) * 2, compress_level=3)
         figure.set_layout_engine(None)  # With any, even "none", savefig would draw twice.
         figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
         stem = f"{self.prefix}figures/{name}"

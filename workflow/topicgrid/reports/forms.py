@@ -57,4 +57,6 @@ def write_form_page(
     )
     no_script = bullets(["Open this file in a browser with JavaScript on."], "warnings")
     advice = bullets([*instructions, *_ON_SAVING]), tag("noscript", no_script)
-    write_page(path, join([_STYLE, *opening, *advice, form]), scripts=("form.js", script))
+    write_page(
+        path, join([_STYLE, *opening, *advice, form]), scripts=("storage.js", "form.js", script)
+    )

@@ -1,11 +1,10 @@
 """The way in to every report."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from topicgrid.reports.blocks import Link, bullets, heading, join, link, paragraph
+from topicgrid.reports.blocks import Link, bullets, heading, join, link_between, paragraph
 from topicgrid.reports.catalogue import BACKGROUND, FINDINGS, VALIDATION, Report
 from topicgrid.reports.names import model_name
 from topicgrid.reports.pages import write_page
@@ -23,7 +22,7 @@ def write_index(
     """Link to the reports, to each rater's form for each chosen model, and to the coders'."""
 
     def link_to(text: str, page: str) -> Link:
-        return link(text, Path(os.path.relpath(page, results.reports)).as_posix())
+        return link_between(text, results.reports, page)
 
     def entries(report: Report) -> Iterator[list[Any]]:
         if not report.per_model:
@@ -33,7 +32,13 @@ def write_index(
             if report.title:
                 yield [link_to(f"{report.title}, {name}", page), f": {report.summary}"]
             else:
-                yield [link_to(name, page), f". {model['reason']}"]
+                explorer = results.at(**model).explorer["page"]
+                yield [
+                    link_to(name, page),
+                    f". {model['reason']} ",
+                    link_to("Explore and name its topics", explorer),
+                    ".",
+                ]
 
     sections: dict[str, list[list[Any]]] = {FINDINGS: [], BACKGROUND: [], VALIDATION: []}
     for model in chosen:

@@ -18,3 +18,9 @@ def listed(items: Iterable[object]) -> str:
     """`a, b and c`."""
     *first, last = map(str, items)
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def share_of(share: float) -> str:
+    """A percentage that is rounded to neither none nor all, unless it is."""
+    digits = next((n for n in range(6) if 0 < round(100 * share, n) < 100), 0)
+    return f"{share:.{digits}%}"

@@ -15,8 +15,8 @@ from topicgrid.reports.pages import write_page
 from topicgrid.reports.running import run_notebook
 from topicgrid.study.results import Results
 
-# A notebook that shows no column's values has no use for this.
-_OPTIONAL = ("columns",)
+# A study's own notebook may have no use for these.
+_OPTIONAL = ("columns", "expected")
 
 
 def render_notebook(
@@ -31,7 +31,8 @@ def render_notebook(
     ]
     for name in list(parameters):
         if f"\n{name} =" not in "\n" + "\n".join(declared):
-            if name not in _OPTIONAL:  # Papermill would only warn.
+            # Papermill would only warn. A notebook that cannot hide the texts must not run.
+            if name not in _OPTIONAL and (name, parameters[name]) != ("show_texts", True):
                 raise StudyError(f"{source} has no `{name}` in its cell tagged `parameters`.")
             del parameters[name]
     (folder / "figures").mkdir(parents=True, exist_ok=True)

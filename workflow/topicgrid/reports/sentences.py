@@ -1,8 +1,6 @@
 """What a model found, in words."""
 
-import os
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Container, Iterator
 from typing import Any
 
 import pandas as pd
@@ -10,9 +8,9 @@ from markupsafe import Markup
 
 from topicgrid.core.storage import read_json
 from topicgrid.embeddings.settings import SHORT_WORDS
-from topicgrid.reports.blocks import link, paragraph
+from topicgrid.reports.blocks import join, link, link_between, paragraph
 from topicgrid.reports.codebook_section import codebook_cautions
-from topicgrid.reports.names import counted
+from topicgrid.reports.names import counted, listed
 from topicgrid.study.findings import Findings
 from topicgrid.topics.label_drafts import is_proposal
 from topicgrid.topics.labels import Match
@@ -61,18 +59,23 @@ def headline(findings: Findings) -> list[str]:
         + ". "
         + " ".join(meanings[verdict] for verdict in meanings if verdict in verdicts),
     ]
+    if findings.themes:
+        sizes = {name: topics["prevalence"][parts].sum() for name, parts in findings.themes.items()}
+        themes = (
+            f"“{name}” ({sizes[name]:.0%})" for name in sorted(sizes, key=lambda name: -sizes[name])
+        )
+        lines.insert(1, f"Your themes make up this much of the text: {listed(themes)}.")
     return lines
 
 
 def on_coding(findings: Findings) -> Markup:
     """Where the figures to cite are, if people have coded a sample or ought to."""
     if findings.coding and not findings.coding["obstacle"]:
-        ours = findings.results.at(report="topics").model_report
-        page = Path(os.path.relpath(findings.results.at(report="coding").report["page"], ours))
+        page = findings.results.at(report="coding").report["page"]
         return paragraph(
             "The figures on this page are the model's alone. For the categories that people have "
             "coded, cite ",
-            link("the corrected ones", page.as_posix()),
+            link_between("the corrected ones", findings.results.explorer, page),
             ".",
         )
     if not findings.categories:
@@ -80,6 +83,26 @@ def on_coding(findings: Findings) -> Markup:
     return paragraph(
         "These figures are the model's guess at your categories. Cite them only once a coded "
         "sample has corrected them: see docs/coding.md."
+    )
+
+
+def files_to_take(findings: Findings, exports: Container[str]) -> Markup:
+    """Links from the model's report to what goes into a paper."""
+    results = findings.results
+    links = [
+        link("the methods", "tables/methods.txt"),
+        link("their references as BibTeX", "tables/references.bib"),
+    ]
+    links += [link("the contrasts", "tables/contrasts.csv")] * bool(findings.questions)
+    if "excel" in exports:
+        links.append(
+            link_between("all tables as a workbook", results.explorer, results.excel["workbook"])
+        )
+    return paragraph(
+        link("Explore and name the topics", "explore.html"),
+        ". For a paper, take ",
+        join(links, ", "),
+        ".",
     )
 
 

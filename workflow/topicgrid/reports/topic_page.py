@@ -1,7 +1,7 @@
 """One topic's page: its words, documents, effects and robustness."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from topicgrid.plots.robustness import plot_topic_effects
 from topicgrid.plots.style import adopt_style, current_style
 from topicgrid.reports import sentences
 from topicgrid.reports.blocks import (
+    P_VALUE,
     Link,
     bullets,
     folded,
@@ -71,16 +72,23 @@ def _write_in_style(
     write_topic_page(findings, topic, folder)
 
 
-def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None:
-    """`folder`/topics/N.html."""
-    row = findings.topics.loc[topic]
-    contrasts = findings.contrasts.query("topic == @topic").drop_duplicates("effect")
-    summary = [
+def topic_summary(findings: Findings, topic: int) -> list[str]:
+    """Its size, its robustness and, unless it is hidden, its effects."""
+    row, effects = (
+        findings.topics.loc[topic],
+        findings.questions if topic in findings.labels else {},
+    )
+    return [
         f"It makes up {row.prevalence:.1%} of the average document, and is the main topic of "
         f"{counted(row.n_dominated, 'document')}.",
         sentences.verdict_sentence(row),
-        *(line for name in findings.questions for line in topic_sentences(findings, name, topic)),
+        *(line for name in effects for line in topic_sentences(findings, name, topic)),
     ]
+
+
+def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None:
+    """`folder`/topics/N.html."""
+    contrasts = findings.contrasts.query("topic == @topic").drop_duplicates("effect")
     others = [t for t in (topic - 1, topic + 1) if t in findings.labels]
     blocks = [
         heading(f"Topic {findings.labels[topic]}", 1),
@@ -88,15 +96,16 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
             join(
                 [
                     link("All topics", "../index.html"),
+                    Markup('<a href="../explore.html#topic={}">In the explorer</a>').format(topic),
                     *(topic_link(findings, t, "") for t in others),
                 ],
                 " · ",
             )
         ),
-        bullets(summary),
+        bullets(topic_summary(findings, topic)),
         *_words(findings, topic),
         *wording_section(findings, topic, Figures(folder, "../")),
-        *_documents(findings, topic),
+        *(_documents(findings, topic) if findings.reading.show_texts else ()),
         *_effects(findings, topic, contrasts, Figures(folder, "../")),
         *_robustness(findings, topic),
     ]
@@ -105,14 +114,23 @@ def write_topic_page(findings: Findings, topic: int, folder: str | Path) -> None
     write_page(Path(folder, "topics", f"{topic}.html"), join(blocks), Path(home).as_posix())
 
 
-def _words(findings: Findings, topic: int) -> Iterator[Markup]:
-    terms, n = findings.terms[findings.terms["topic"] == topic], findings.reading.n_words
-    lists = {name: terms["token"][terms["measure"] == key] for key, name in MEASURE_NAMES.items()}
+def word_lists(
+    findings: Findings, topic: int, measures: Iterable[str] = MEASURE_NAMES
+) -> dict[str, list[str]]:
+    """Its leading words, under the name of each measure and each language."""
+    terms = findings.terms[findings.terms["topic"] == topic]
+    lists = {MEASURE_NAMES[key]: terms["token"][terms["measure"] == key] for key in measures}
     for language, own in findings.language_terms.items():
         lists[f"In the language {language}"] = own["token"][own["topic"] == topic]
-    phrases, hidden = findings.of_topic("phrases", topic)["phrase"], findings.reading.hide_words
-    lists["Phrases"] = phrases[~is_hidden(phrases, hidden)]
-    rows = [(name, ", ".join(words[:n])) for name, words in lists.items() if len(words)]
+    n = findings.reading.n_words
+    return {name: words[:n].tolist() for name, words in lists.items() if len(words)}
+
+
+def _words(findings: Findings, topic: int) -> Iterator[Markup]:
+    phrases, reading = findings.of_topic("phrases", topic)["phrase"], findings.reading
+    phrases = phrases[~is_hidden(phrases, reading.hide_words)][: reading.n_words]
+    lists = word_lists(findings, topic) | {"Phrases": phrases.tolist()}
+    rows = [(name, ", ".join(words)) for name, words in lists.items() if words]
     yield heading("Words")
     yield table(pd.DataFrame(rows, columns=["measure", "words"]))
     related = findings.of_topic("correlations", topic).nlargest(3, "correlation")
@@ -170,9 +188,9 @@ def _effects(
         plot_topic_effects(panels),
         f"topic_{topic}",
         f"Left: the expected share of this topic, with 95% intervals.{dots} Right: the "
-        "specification curve of its clearest contrast, in the chosen model (orange) and in each "
-        "other fit that finds the topic. A clear difference is robust if they lie on its side of "
-        "zero.",
+        "specification curve of its clearest contrast, which is named above it, in the chosen "
+        "model (orange) and in each other fit that finds the topic. A clear difference is robust "
+        "if they lie on its side of zero.",
     )
     yield trend_table(findings.trends.query("topic == @topic"))
     yield contrast_table(findings.contrasts.query("topic == @topic"))
@@ -199,7 +217,7 @@ def contrast_table(contrasts: pd.DataFrame) -> Markup:
         "found": "Other fits",
         "same_sign": "Same sign",
     }
-    formats = dict.fromkeys(numbers, "+.1f")
+    formats = dict.fromkeys(numbers, "+.1f") | {"p_value": P_VALUE}
     return table(points, {c: name for c, name in headers.items() if c in points}, formats)
 
 
@@ -218,7 +236,7 @@ def trend_table(trends: pd.DataFrame) -> Markup:
         "p_value": "p",
         "is_finding": "Clear",
     }
-    formats = dict.fromkeys(["peak_share", "trough_share"], ".1%")
+    formats = dict.fromkeys(["peak_share", "trough_share"], ".1%") | {"p_value": P_VALUE}
     return table(trends, {c: name for c, name in headers.items() if c in trends}, formats)
 
 

@@ -70,6 +70,7 @@ def score_models(
                 **name,
                 "topic": np.arange(1, len(fit.beta) + 1),
                 "words": [", ".join(top) for top in words[top_indices(leaning, 3)]],
+                "top_words": [", ".join(top) for top in words[top_indices(leaning, 12)]],
                 "prevalence": fit.theta.mean(axis=0),
                 "coherence": fitted.coherence(fit.beta, settings.n_words),
                 "exclusivity": exclusivity(fit.beta, settings.n_words, settings.frex_weight),

@@ -12,6 +12,7 @@ from topicgrid.study.documents import read_rows
 from topicgrid.study.label_files import read_labels
 from topicgrid.study.model_files import category_names
 from topicgrid.study.results import Results, model_key
+from topicgrid.topics.effects.discoveries import are_discoveries
 from topicgrid.topics.labels import Labels, incomplete_themes, place_labels, theme_topics
 from topicgrid.topics.settings import ReadingSettings
 from topicgrid.topics.specifications import judge
@@ -122,7 +123,8 @@ class Findings:
         # In the first language that has words for it.
         automatic = pd.concat(map(automatic_labels, [*self.language_terms.values(), self.terms]))
         automatic = automatic.groupby(level=0).first().reindex(table.index, fill_value="")
-        automatic = (("“" + table["wordless"] + "”, ").fillna("") + automatic).str.rstrip(", ")
+        if self.reading.show_texts:
+            automatic = (("“" + table["wordless"] + "”, ").fillna("") + automatic).str.rstrip(", ")
         own = pd.DataFrame(
             [
                 (label.label or None, label.theme or None, label.hide)
@@ -134,6 +136,7 @@ class Findings:
         return table.assign(
             label=own["label"].fillna(self.categories).fillna(automatic).astype("str"),
             theme=own["theme"].astype("str"),
+            automatic=pd.Series(self.categories, table.index).fillna(automatic).astype("str"),
             hidden=own["hidden"].eq(True) | table.get("is_absent", False),
             words=self._words(),
         )
@@ -149,6 +152,14 @@ class Findings:
         """The texts of the documents that are quoted, by id."""
         ids = self["documents"]["document_id"].unique()
         return read_rows(self.results.corpus["documents"], ids)["text"]
+
+    def judged_themes(self, name: str) -> pd.DataFrame:
+        """`theme_contrasts` or `theme_trends`, with `is_finding` as for topics."""
+        table = self[name]
+        p_values = table["p_value"].astype(float).mask(table["is_language"].astype(bool))
+        return table.assign(
+            is_finding=p_values.groupby(table["effect"]).transform(are_discoveries).astype(bool)
+        )
 
     @cached_property
     def contrasts(self) -> pd.DataFrame:

@@ -84,6 +84,11 @@ class ModelFiles:
         """Those of the rows of its counts, if each has its own topics."""
         return read_groups(self.results) if self._record.get("has_group_beta") else None
 
+    @property
+    def group_names(self) -> list[str] | None:
+        """In the order of their numbers."""
+        return _group_names(self._extra)
+
     def with_groups(self, corpus: CountedCorpus) -> CountedCorpus:
         """Its corpus, as effects need it."""
         return replace(corpus, groups=self.groups())

@@ -108,7 +108,7 @@ class Results:
         self.topics = at(
             f"topics/{FIT}",
             "terms prevalence documents correlations wording language_terms word_mass phrases",
-            "keywords suggestions",
+            "keywords suggestions group_terms",
             "shares effects contrasts coefficients trends observed",
             "theme_effects theme_contrasts theme_trends theme_observed",
             "shuffled_beta sampled_beta cohesion",
@@ -128,7 +128,8 @@ class Results:
         )
         self.coding_forms = at("coding/forms", form="{coder}.html", sheet="{coder}.xlsx")
         self.csv = at(
-            f"exports/{FIT}", **{n: f"{n}.csv" for n in f"documents {_EXPORTED} models".split()}
+            f"exports/{FIT}",
+            **{n: f"{n}.csv" for n in f"documents topics {_EXPORTED} models".split()},
         )
         self.excel = at(f"exports/{FIT}", workbook="tables.xlsx")
         self.exported_counts = at(
@@ -142,6 +143,7 @@ class Results:
         )
         self.reports = at("reports", index="index.html")
         self.report = at("reports/{report}", page="index.html")
+        self.explorer = at(f"reports/topics/{FIT}", page="explore.html")
         self.model_report = at(f"reports/{{report}}/{FIT}", page="index.html")
 
     def __str__(self) -> str:

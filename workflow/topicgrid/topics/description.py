@@ -14,6 +14,7 @@ from topicgrid.corpus.columns import find_column, find_covariate
 from topicgrid.corpus.overview import as_groups
 from topicgrid.corpus.words import Words
 from topicgrid.models.fit import Fit
+from topicgrid.selection.word_scores import top_indices
 from topicgrid.topics.categories import (
     KEYWORDS,
     SUGGESTIONS,
@@ -28,7 +29,7 @@ from topicgrid.topics.relations import topic_correlations
 from topicgrid.topics.settings import ReadingSettings
 from topicgrid.topics.terms import topic_terms, topic_word_mass
 from topicgrid.topics.wording.comparison import compare_wording
-from topicgrid.topics.wording.passages import passages
+from topicgrid.topics.wording.passages import are_general, passages
 from topicgrid.topics.wording.sides import Sides
 from topicgrid.vocabulary.learnt import Vocabulary
 from topicgrid.vocabulary.placement import CountedCorpus
@@ -93,6 +94,7 @@ def describe_model(
         "phrases": topic_phrases(
             fit.beta, theta, words, documents["language"].to_numpy(), vocabulary
         ),
+        "group_terms": stack([], "topic group words n_dominated"),
         "keywords": stack([], KEYWORDS),
         "suggestions": stack([], SUGGESTIONS),
     }
@@ -110,6 +112,7 @@ def describe_wording(
     theta, counts = originals.of_theta(fit.theta), originals.of_counts(corpus.counts)
     own = [side.of(originals.of_documents) for side in sides]
     wording = compare_wording(fit.beta, theta, counts, corpus.tokens, own, threads)
+    wording = wording.astype({"clear": bool}).assign(general=are_general)
     quoted = passages(wording, theta, counts, corpus.tokens, own)
     quoted = quoted.assign(
         document_id=originals.ids[quoted.pop("row").to_numpy(int)], rank=1, selection="wording"
@@ -121,6 +124,20 @@ def describe_wording(
             texts
         ),
     }
+
+
+def group_terms(fit: Fit, corpus: CountedCorpus, names: Sequence[str], n: int) -> pd.DataFrame:
+    """Each `group`'s most probable `words` in its own version of each `topic`, and the number of
+    its documents whose main topic that is."""
+    assert fit.group_beta is not None and corpus.groups is not None
+    originals, tokens = corpus.placement.originals, np.asarray(corpus.tokens, object)
+    main, groups = originals.of_theta(fit.theta).argmax(axis=1), originals.of_counts(corpus.groups)
+    rows = [
+        (topic + 1, name, ", ".join(tokens[top]), np.sum((main == topic) & (groups == group)))
+        for group, (name, beta) in enumerate(zip(names, fit.group_beta))
+        for topic, top in enumerate(top_indices(beta, n))
+    ]
+    return pd.DataFrame(rows, columns=["topic", "group", "words", "n_dominated"])
 
 
 def describe_codebook(

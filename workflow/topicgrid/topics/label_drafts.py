@@ -33,6 +33,12 @@ def is_proposal(label: Label) -> bool:
     return any(comment.startswith(_PROPOSED) for comment in label.comments)
 
 
+def proposed_topics(labels: Labels, model: str, words: Mapping[int, Sequence[str]]) -> set[int]:
+    """Those whose entry in the next draft is a proposal, new or still unconfirmed."""
+    entries, remarks = _revise(labels, model, words)
+    return {topic for topic in words if topic in remarks or is_proposal(entries[topic])}
+
+
 def has_private_comments(labels: Labels) -> bool:
     """Whether a person wrote any, which do not belong in a report."""
     entries = (label for topics in labels.values() for label in topics.values())

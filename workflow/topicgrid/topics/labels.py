@@ -4,8 +4,9 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pydantic import PrivateAttr
+from pydantic import PrivateAttr, field_validator
 
+from topicgrid.codebooks.categories import folded, plain
 from topicgrid.core.settings import Settings, setting
 from topicgrid.core.storage import check_version
 from topicgrid.errors import StudyError
@@ -23,6 +24,11 @@ class Label(Settings):
     theme: str | None = setting(None, "A name that it shares with related topics.")
     hide: bool = setting(False, "Leave it out of the report.")
     _comments: list[str] = PrivateAttr(default_factory=list)
+
+    @field_validator("label", "theme")
+    @classmethod
+    def _tidy(cls, name: str | None) -> str | None:
+        return name and plain(name)
 
     @property
     def comments(self) -> list[str]:
@@ -83,6 +89,9 @@ def parse_labels(content: Mapping[Any, Any], path: str) -> Labels:
                 labels[model][key] = Label.check(given)
             except StudyError as error:
                 raise StudyError(f"{path}: {model}, topic {topic}: {error}") from None
+        spellings: dict[str, str] = {}
+        for label in labels[model].values():  # `Routine` and `routine` are one theme.
+            label.theme = label.theme and spellings.setdefault(folded(label.theme), label.theme)
     return labels
 
 

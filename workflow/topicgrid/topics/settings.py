@@ -19,4 +19,7 @@ class ReadingSettings(Settings):
     word_patterns: dict[str, Pattern] = setting(
         dict, "Regular expressions, by name. The report gives each topic's mass on those words."
     )
+    show_texts: bool = setting(
+        True, "`false` leaves the texts out of all reports, for a corpus that may not be shared."
+    )
     seed: CountOrZero = setting(1, "Seeds the sample of documents.")

@@ -1,30 +1,36 @@
 """Stems and dictionary forms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _STEMMERS = {"nb": "no", "nn": "no", "bs": "sr", "hr": "sr"}
 _LEMMATISERS = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
 
 
+def can_reduce(method: str, language: str) -> bool:
+    """Whether the language has a stemmer, or a dictionary of lemmas."""
+    return _reducer(method, language) is not None
+
+
 def reduce_words(words: Sequence[str], method: str, language: str) -> list[str]:
     """Each word's Snowball `stem` or its `lemma`. Words of a language without one are unchanged."""
+    return (_reducer(method, language) or list)(words)
+
+
+def _reducer(method: str, language: str) -> Callable[[Sequence[str]], list[str]] | None:
     # Imported here, because most studies need neither.
     if method == "stem":
         import Stemmer
 
         try:
-            return Stemmer.Stemmer(_STEMMERS.get(language, language), maxCacheSize=0).stemWords(
-                words
-            )
+            return Stemmer.Stemmer(_STEMMERS.get(language, language), maxCacheSize=0).stemWords
         except KeyError:
-            return list(words)
+            return None
 
     from simplemma import lemmatize
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    language = _LEMMATISERS.get(language, language)
-    if language not in SUPPORTED_LANGUAGES:
-        return list(words)
+    if (code := _LEMMATISERS.get(language, language)) not in SUPPORTED_LANGUAGES:
+        return None
     # German nouns are listed with their capital: in lower case, "Buch" is a form of "buchen".
-    spelt = map(str.capitalize, words) if language == "de" else words
-    return [word and lemmatize(word, language).lower() for word in spelt]
+    spell = str.capitalize if code == "de" else str
+    return lambda words: [word and lemmatize(spell(word), code).lower() for word in words]

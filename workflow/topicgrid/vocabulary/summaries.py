@@ -47,3 +47,8 @@ def around_threshold(collocations: pd.DataFrame, rule: PhraseSettings, n: int = 
     cut = np.count_nonzero(ranked["npmi"] >= rule.min_npmi) if rule.rule == "npmi" else rule.n
     cut = min(int(cut), len(ranked))
     return ranked.iloc[max(cut - n, 0) : cut + n]
+
+
+def joined_phrases(phrases: pd.DataFrame, tokens: pd.Series) -> pd.DataFrame:
+    """The rows of a vocabulary's phrase table that are among its final `tokens`."""
+    return phrases[phrases["token"].isin(tokens)]

@@ -89,7 +89,7 @@ class Stm(Family):
             text += f" and prevalence {self.prevalence}"
         if self.content:
             text += f", in which each {self.content} has its own wording, by sparse deviations"
-        return text + ", from a spectral start (Arora et al. 2013)" * (start == 1)
+        return text
 
 
 FAMILY = Stm

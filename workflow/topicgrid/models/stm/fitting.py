@@ -17,7 +17,7 @@ from topicgrid.models.checks import as_counts, as_training_counts, token_totals
 from topicgrid.models.fit import Fit
 from topicgrid.models.inputs import Inputs
 from topicgrid.models.merging import with_spares
-from topicgrid.models.sizes import MAX_GROUPS
+from topicgrid.models.sizes import check_groups
 from topicgrid.models.stm.content import ContentEm
 from topicgrid.models.stm.em import RESUMED_FLOOR, SMALL_CORPUS, AcceleratedEm, Em
 from topicgrid.models.stm.laplace import Model
@@ -31,7 +31,7 @@ from topicgrid.models.stm.posterior import (
 )
 from topicgrid.models.stm.prevalence import as_design
 from topicgrid.models.stm.spectral import Cooccurrence
-from topicgrid.models.stm.start import own_anchors, starting_topics
+from topicgrid.models.stm.start import is_refined, own_anchors, starting_topics
 from topicgrid.models.stm.twins import without_twins
 from topicgrid.models.stopping import Progress, check_stopping, gain_under, iterate, range_under
 
@@ -52,6 +52,7 @@ class StmFit(Fit, family="stm"):
     mean_nu: np.ndarray  # (K − 1, K − 1), the mean posterior covariance of η
     prior_mean: np.ndarray  # (K − 1,), mean η: with the next, the prior without covariates
     prior_covariance: np.ndarray  # (K − 1, K − 1), mean ν + cov η
+    origin: str = ""  # how its topics started, for the methods
 
     @property
     def has_covariates(self) -> bool:
@@ -164,8 +165,23 @@ def fit_stm(
             mean_nu=mean_nu,
             prior_mean=eta.mean(axis=0),
             prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
+            origin=_origin(counts, seed, match_r, pilot, n_groups),
             group_beta=em.group_beta() if isinstance(em, ContentEm) else None,
         )
+
+
+def _origin(
+    counts: sparse.csr_array, seed: int | None, match_r: bool, pilot: StmFit | None, n_groups: int
+) -> str:
+    if pilot:
+        first = (
+            "without content" if n_groups > 1 else f"to a sample of {len(pilot.theta):,} documents"
+        )
+        return f"a first fit {first}, itself from {pilot.origin}"
+    start = "a spectral start (Arora et al. 2013)" if seed is None else "a random start"
+    return start + " with spare topics, which were refined by LDA and merged" * is_refined(
+        counts, match_r
+    )
 
 
 def _as_groups(content: Any, n_documents: int, match_r: bool) -> tuple[np.ndarray, int]:
@@ -174,11 +190,7 @@ def _as_groups(content: Any, n_documents: int, match_r: bool) -> tuple[np.ndarra
         raise StudyError(
             f"content: give each of the {n_documents:,} documents a group's number, from 0."
         )
-    if (n_groups := int(groups.max()) + 1) > MAX_GROUPS:
-        raise StudyError(
-            f"content: there are {n_groups:,} groups, and the limit is {MAX_GROUPS}. Make fewer, "
-            "such as periods, with corpus.columns."
-        )
+    check_groups(n_groups := int(groups.max()) + 1)
     if n_groups > 1 and match_r:
         raise StudyError("content: `match_r` is only for a model without it.")
     return groups.astype(np.int64), n_groups

@@ -20,6 +20,11 @@ def own_anchors(q: Cooccurrence, n: int, match_r: bool) -> np.ndarray:
     return q.anchors(n, 0 if match_r else None)
 
 
+def is_refined(counts: sparse.csr_array, match_r: bool) -> bool:
+    """Whether the start has spare topics."""
+    return bool(token_totals(counts).sum() < SMALL_CORPUS and not match_r)
+
+
 def starting_topics(
     counts: sparse.csr_array, k: int, seed: int | None, anchors: Any, match_r: bool, each: BlockMap
 ) -> np.ndarray:
@@ -29,8 +34,8 @@ def starting_topics(
     finds. So there the start has spare topics, which CVB0 sorts out and merges down to K.
     """
     totals = token_totals(counts)
-    shares, is_refined = totals / totals.sum(), totals.sum() < SMALL_CORPUS and not match_r
-    n = with_spares(k) if is_refined else k
+    shares, has_spares = totals / totals.sum(), is_refined(counts, match_r)
+    n = with_spares(k) if has_spares else k
     if seed is not None:
         beta = shares * np.random.default_rng(seed).exponential(size=(n, len(shares)))
         beta /= beta.sum(axis=1, keepdims=True)
@@ -40,7 +45,7 @@ def starting_topics(
         q = Cooccurrence(counts, each)
         n = max(k, min(n, len(q.tokens)))
         beta = q.topics(own_anchors(q, n, match_r) if anchors is None else anchors[:n])
-    if not is_refined:
+    if not has_spares:
         return beta
     from topicgrid.models.cvb0 import Cvb0  # Slow to import.
 

@@ -47,7 +47,9 @@ class Question:
     profiles: list[Comparison]  # each varied covariate on its own
     values: pd.DataFrame  # the documents' varied covariates
     match_r: bool
-    note: str  # what was done, for a methods section
+    note: str  # what was done, in a few sentences
+    weighting: list[str]  # a phrase for each kind of weight
+    cluster_reason: str
 
 
 def prepare_effect(
@@ -109,6 +111,8 @@ def prepare_effect(
         values=table[vary],
         match_r=settings.match_r,
         note=note,
+        weighting=weighting,
+        cluster_reason="" if settings.match_r else clusters.reason,
     )
 
 

@@ -61,6 +61,7 @@ class QuestionSet:
                 "categories": [column for column in q.vary if q.design.levels(column)],
                 "has_points": bool(self._settings[q.name].at),
                 "cluster": q.cluster,
+                **{key: getattr(q, key) for key in ("cluster_reason", "weighting", "match_r")},
                 "ignores_authors": bool(self._author and self._settings[q.name].cluster)
                 and q.cluster in ("text_id", "document_id"),
                 "n_clusters": int(np.count_nonzero(np.bincount(q.clusters, q.weights))),

@@ -10,14 +10,25 @@ from scipy import sparse
 from topicgrid.topics.wording.sides import Sides
 
 _WORDS = 15
+_MANY_TOPICS = 3
+
+
+def are_general(wording: pd.DataFrame) -> pd.Series:
+    """The clear words that are a group's in many topics: its habit, not its view of one subject."""
+    clear = wording["clear"].astype(bool)
+    n_topics = clear.groupby([wording[c] for c in ("covariate", "level", "token")]).transform("sum")
+    return clear & (n_topics >= _MANY_TOPICS)
 
 
 def leading_words(rows: pd.DataFrame) -> pd.Series:
-    """Of one level's rows of `wording`: the clear tokens, or else those that come closest."""
-    clear = rows[rows["clear"].astype(bool)]
-    return (clear if len(clear) else rows.sort_values("p_value", kind="stable"))["token"].head(
-        _WORDS
+    """Of one level's rows of `wording`: the clear tokens that are not general, or else the other
+    clear ones, or else those that come closest."""
+    choices = (
+        rows.query("clear and not general"),
+        rows.query("clear"),
+        rows.sort_values("p_value", kind="stable"),
     )
+    return next(own for own in choices if len(own))["token"].head(_WORDS)
 
 
 def passages(

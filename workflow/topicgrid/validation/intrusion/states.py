@@ -1,9 +1,14 @@
-"""Whether raters' answers are of a model as it is fitted now."""
+"""Whether raters' answers are of a model as it is fitted now, and its topics' names."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from topicgrid.models.storage import StoredFit
+from topicgrid.topics.labels import Label, Labels, place_labels
+from topicgrid.topics.terms import leading_words, topic_terms
 from topicgrid.validation.intrusion.items import are_items_of
 from topicgrid.validation.intrusion.keys import key_path
 from topicgrid.validation.records import read_record
@@ -22,3 +27,19 @@ def fit_states(
                 is_same = are_items_of(key["items"], fit.beta, fit.theta, tokens, ids)
                 states[name] = "present" if is_same else "earlier"
     return states
+
+
+def topic_names(
+    name: Mapping[str, Any], key: str, stored: StoredFit, labels: Labels
+) -> pd.DataFrame:
+    """The `label` and `theme` that each `topic` has in the user's files, if any."""
+    fit, tokens, _, extra = stored
+    words = leading_words(topic_terms(fit.beta, tokens, np.ones(len(tokens)), measures=["score"]))
+    placed, categories = (
+        place_labels(labels, key, words)[0],
+        dict(enumerate(extra.get("codebook", ()), 1)),
+    )
+    own = {topic: placed.get(topic, Label()) for topic in words}
+    rows = [(t, label.label or categories.get(t), label.theme or None) for t, label in own.items()]
+    table = pd.DataFrame(rows, columns=["topic", "label", "theme"])
+    return table.astype({"label": "str", "theme": "str"}).assign(**name, fit="present")

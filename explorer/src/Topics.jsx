@@ -1,0 +1,71 @@
+import { useState } from "preact/hooks";
+import { COLOURS, folded, GREY, percent } from "./format.js";
+import { address } from "./links.jsx";
+
+const SIZE = 340;
+const MARGIN = 30;
+
+export function TopicMap({ topics, chosen }) {
+  const themeOf = (topic) => folded(topic.theme).trim();
+  const themes = [...new Set(topics.map(themeOf).filter(Boolean))].sort();
+  const at = (share) => MARGIN + share * (SIZE - 2 * MARGIN);
+  const largestFirst = topics.toSorted((a, b) => b.prevalence - a.prevalence);
+  const scale = Math.min(70, (MARGIN - 2) / Math.sqrt(largestFirst[0].prevalence));
+  return (
+    <figure>
+      <svg viewBox={`0 0 ${SIZE} ${SIZE}`} class="map" aria-label="Map of the topics">
+        {largestFirst.map((topic) => (
+          <a key={topic.number} href={address({ topic: topic.number })}>
+            <title>{topic.name}</title>
+            <circle
+              cx={at(topic.x)}
+              cy={at(topic.y)}
+              r={Math.max(scale * Math.sqrt(topic.prevalence), 4)}
+              fill={COLOURS[themes.indexOf(themeOf(topic))] ?? GREY}
+              fill-opacity={topic.hide ? 0.08 : 0.4}
+              stroke={topic.number === chosen ? "#000" : "#fff"}
+              stroke-width="2"
+            />
+            <text x={at(topic.x)} y={at(topic.y)}>
+              {topic.number}
+            </text>
+          </a>
+        ))}
+      </svg>
+      <figcaption>
+        Topics with similar words tend to lie near each other. Area shows the share, and colour the
+        first {COLOURS.length} themes. The axes mean nothing.
+      </figcaption>
+    </figure>
+  );
+}
+
+export function TopicList({ topics, chosen }) {
+  const [query, setQuery] = useState("");
+  const describe = ({ name, theme, words }) => `${name} ${theme} ${words.map(([, own]) => own)}`;
+  const found = topics.filter((topic) => folded(describe(topic)).includes(folded(query)));
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="Find a topic"
+        placeholder="Find a topic"
+        onInput={(event) => setQuery(event.target.value)}
+      />
+      <ul class="topics">
+        {found.map((topic) => (
+          <li key={topic.number} class={topic.hide ? "hidden" : ""}>
+            <a href={address({ topic: topic.number })} aria-current={topic.number === chosen}>
+              <bdi>{topic.name}</bdi>
+              <span class="note">
+                {percent(topic.prevalence)} · {topic.verdict}
+                {topic.theme && " · "}
+                <bdi>{topic.theme}</bdi>
+              </span>
+            </a>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,1 @@
+"""The explorer's page and the data in it. Its script's source is in `explorer/`."""
