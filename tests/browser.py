@@ -52,6 +52,8 @@ _SLIP = re.compile(
 def read_with_folds_open(page: Page, path: Path) -> str:
     """All that a reader can come to see: text, title and the descriptions of pictures."""
     page.goto(path.as_uri())
+    if page.locator("#explorer").count():
+        page.wait_for_selector("#explorer h2")
     for summary in page.locator("summary").all():
         summary.click()
     assert page.locator("details:not([open])").count() == 0

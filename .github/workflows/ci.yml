@@ -24,6 +24,10 @@ jobs:
             3.13
             3.15
             3.14
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
+      - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 

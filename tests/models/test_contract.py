@@ -73,9 +73,9 @@ def test_each_family_cites_its_references_and_fits_without_covariates(name):
         pytest.importorskip(package)
     model = as_model({"family": name, "max_iter": 3, "tol": 0})
     vectors = Embeddings.of_vectors(CORPUS.theta)
-    cited = re.findall(r"\(([^()]* \d{4})\)", model.describe(3, start=1))
-    assert sorted(cited) == sorted(model.references)
     fit = fit_start(model, models.Inputs.without_covariates(CORPUS.counts, (), vectors), 3)
+    told = model.describe(3, start=1) + getattr(fit, "origin", "")
+    assert sorted(re.findall(r"\(([^()]* \d{4})\)", told)) == sorted(model.references)
     assert (type(fit), fit.family, fit.iterations) == (model.fit_type(), name, 3)
     assert (fit.posterior_covariance() is not None) == model.is_logistic_normal
 

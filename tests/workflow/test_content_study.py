@@ -43,6 +43,8 @@ def test_from_texts_to_pages_and_new_documents(tmp_path):
             {"oxen", "grove"},
             {"tractor", "orchard"},
         ]
+    versions = read("topics/words/stm/k3/versions").query(f"topic == {farm[-1]}")
+    assert versions["words"].str.contains("oxen").tolist() == [True, False]
     new = read("topics/words/stm/k3/new/later/theta")
     assert new["used_covariates"].tolist() == [True, True, False, False]
     assert new[farm][2] == new[farm][3] != new[farm][0]
@@ -51,6 +53,7 @@ def test_from_texts_to_pages_and_new_documents(tmp_path):
     with browser_page() as page:
         text = read_with_folds_open(page, folder / f"topics/{farm[-1]}.html")
         assert slips(text) == [] and "How it is worded, by region" in text
+        assert "Each group's version" in text
         assert page.eval_on_selector("img[src*=wording]", "image => image.naturalWidth") > 0
         marked = [
             set(quote.locator("mark").all_inner_texts())

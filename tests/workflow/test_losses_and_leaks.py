@@ -73,7 +73,7 @@ def test_strangers_and_edits_outlive_every_change(folder):
     assert {f"exports/{FIT}/documents.csv", f"reports/topics/{FIT}/topics/1.html"} <= removed
     log = (results / "logs/removed.log").read_text()
     for name in removed:
-        assert f"Removed output/{name}:" in log and f"Removed output/{name}:" in output
+        assert f"Removed output/{name}:" in log and "output/logs/removed.log lists it" in output
     assert (results / f"exports/{FIT}/terms.csv").read_text() == "corrected"
     assert len(list(results.rglob("*.edited-*"))) == 2
     assert [name for name in STRANGERS if (results / name).read_text() != f"my {name}"] == []

@@ -49,7 +49,7 @@ def test_a_study_with_gaps_shows_no_missing_value(tmp_path):
     run(tmp_path)
     answer_forms(tmp_path)
     run(tmp_path)
-    assert assert_no_slips(tmp_path / "results") == 12
+    assert assert_no_slips(tmp_path / "results") == 13
 
 
 @pytest.mark.slow
@@ -87,20 +87,23 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
     (tmp_path / "config/labels.yaml").write_text(
         yaml.safe_dump(labels, sort_keys=False) + "# ask Zoe"
     )
-    assert jobs(run(tmp_path)) == ["apply_labels", "report_topics", "write_index"]
+    assert jobs(run(tmp_path)) == ["apply_labels", "report_topics", "write_explorer", "write_index"]
 
     reports, seen = tmp_path / "results/reports", {}
     with browser_page() as page:
         for path in reports.rglob("*.html"):
             seen[path.relative_to(reports).as_posix()] = text = read_with_folds_open(page, path)
             assert slips(re.sub(TYPED, "", text)) == [], path
-            assert page.locator("script").count() == 1
-            assert page.locator("main b").count() == 0
+            assert page.locator("script:not([type='application/json'])").count() == 1
+            assert page.locator("main b:not(.words > b)").count() == 0
             assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
             for link in page.eval_on_selector_all(
                 "a", "links => links.map(a => a.getAttribute('href'))"
             ):
-                assert link.startswith("#") or (path.parent / link).exists(), (path, link)
+                assert link.startswith("#") or (path.parent / link.partition("#")[0]).exists(), (
+                    path,
+                    link,
+                )
 
         page.goto((reports / "selection/index.html").as_uri())
         for expected in (["3", "4"], ["4", "3"]):
@@ -109,7 +112,7 @@ def test_pages_are_offline_and_markup_stays_text(tmp_path):
 
     topics = "topics/words/stm/k3"
     assert sorted(name for name in seen if name.startswith(topics)) == [
-        f"{topics}/{name}.html" for name in ("index", "topics/1", "topics/2")
+        f"{topics}/{name}.html" for name in ("explore", "index", "topics/1", "topics/2")
     ]
     assert seen[f"{topics}/topics/1.html"].startswith(f"Topic 1: {MARKUP}")
     assert "<script>alert(1)</script>" in seen[f"{topics}/topics/2.html"]

@@ -44,6 +44,7 @@ KEYS = {
     "results": [None],
     "corpus.author": ["speaker", None],
     "cleaning.patterns": [r"\[.*\]", "wheat", None],
+    "reading.show_texts": [False, None],
     "cleaning.links": [False, None],
     "languages.method": ["none", "stopwords"],
     "split.test_share": [0.2, None],

@@ -9,7 +9,7 @@ rule describe_topics:
     output:
         **TOPICS.files("terms prevalence documents correlations"),
         **TOPICS.files("wording language_terms word_mass phrases"),
-        **TOPICS.files("keywords suggestions group_terms"),
+        **TOPICS.files("keywords suggestions versions"),
         **TOPICS.files("shares effects contrasts coefficients trends observed"),
     log:
         f"{LOGS}/describe_topics/{FIT}.log",

@@ -9,7 +9,7 @@ from topicgrid.topics.description import (
     describe_codebook,
     describe_model,
     describe_wording,
-    group_terms,
+    group_versions,
 )
 from topicgrid.topics.effects.question_set import QuestionSet
 from topicgrid.topics.settings import ReadingSettings
@@ -36,7 +36,7 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     sides = prepare_sides(columns, documents, questions.questions, settings["author"])
     tables |= describe_wording(fit, corpus, sides, tables["documents"], snakemake.threads)
     if files.group_names and corpus.groups is not None:
-        tables["group_terms"] = group_terms(fit, corpus, files.group_names, reading.n_words)
+        tables["versions"] = group_versions(fit, corpus, files.group_names, reading.n_words)
     if names:
         tables |= describe_codebook(fit, corpus, files.codebook, *read_hits(job.results), tables)
     job.save(with_categories(tables, names))

@@ -51,8 +51,9 @@ def wording_section(findings: Findings, topic: int, figure: Figures) -> Iterator
                 "The two groups with the most clear words of this topic alone. Each is compared "
                 "with all others together, not with the one opposite. "
                 * has_others
-                + "A word lies further to a side the more that group uses it in this topic. Commoner "
-                "words are higher and larger. Bold words are clear, and grey ones are not.",
+                + "A word lies further to a side the more that group uses it in this topic. "
+                "Commoner words are higher and larger. Bold words are clear, and grey ones are "
+                "not.",
             )
             if findings.reading.show_texts and len(clear):
                 yield side_by_side(*_passages(findings, topic, own, levels))
@@ -74,7 +75,7 @@ def wording_findings(findings: Findings) -> Iterator[str]:
 
 
 def _versions(findings: Findings, topic: int) -> Iterator[Markup]:
-    if len(rows := findings.of_topic("group_terms", topic)):
+    if len(rows := findings.of_topic("versions", topic)):
         yield heading("Each group's version", 3)
         yield paragraph(
             "Check that these are one subject. If they are not, a difference in wording is a "

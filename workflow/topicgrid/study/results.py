@@ -108,7 +108,7 @@ class Results:
         self.topics = at(
             f"topics/{FIT}",
             "terms prevalence documents correlations wording language_terms word_mass phrases",
-            "keywords suggestions group_terms",
+            "keywords suggestions versions",
             "shares effects contrasts coefficients trends observed",
             "theme_effects theme_contrasts theme_trends theme_observed",
             "shuffled_beta sampled_beta cohesion",

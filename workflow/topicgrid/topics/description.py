@@ -94,7 +94,7 @@ def describe_model(
         "phrases": topic_phrases(
             fit.beta, theta, words, documents["language"].to_numpy(), vocabulary
         ),
-        "group_terms": stack([], "topic group words n_dominated"),
+        "versions": stack([], "topic group words n_dominated"),
         "keywords": stack([], KEYWORDS),
         "suggestions": stack([], SUGGESTIONS),
     }
@@ -126,7 +126,7 @@ def describe_wording(
     }
 
 
-def group_terms(fit: Fit, corpus: CountedCorpus, names: Sequence[str], n: int) -> pd.DataFrame:
+def group_versions(fit: Fit, corpus: CountedCorpus, names: Sequence[str], n: int) -> pd.DataFrame:
     """Each `group`'s most probable `words` in its own version of each `topic`, and the number of
     its documents whose main topic that is."""
     assert fit.group_beta is not None and corpus.groups is not None

@@ -25,7 +25,7 @@ class Label(Settings):
     hide: bool = setting(False, "Leave it out of the report.")
     _comments: list[str] = PrivateAttr(default_factory=list)
 
-    @field_validator("label", "theme")
+    @field_validator("theme")
     @classmethod
     def _tidy(cls, name: str | None) -> str | None:
         return name and plain(name)
