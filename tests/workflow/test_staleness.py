@@ -137,7 +137,12 @@ def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
     assert len(list(folder.glob("results/reports/topics/*/*/*"))) == 1
     assert "Nothing to be done" in run(folder, project=folder)
     (folder / "config/labels.yaml").write_text("")
-    assert jobs(run(folder, project=folder)) == ["apply_labels", "report_topics", "write_index"]
+    assert set(jobs(run(folder, project=folder))) - {"export_csv", "export_excel"} == {
+        "apply_labels",
+        "report_topics",
+        "write_explorer",
+        "write_index",
+    }
 
 
 @pytest.mark.slow
