@@ -95,10 +95,12 @@ for vocabulary, model in dict.fromkeys((c["vocabulary"], c["model"]) for c in ch
 columns = (
     "vocabulary model k chosen frontier heldout npmi coherence exclusivity dispersion agreement"
 )
+scores = models[[*columns.split(), "objective", "converged"]].dropna(axis="columns", how="all")
 show(
     heading("All scores"),
     table(
-        models[[*columns.split(), "objective", "converged"]].dropna(axis="columns", how="all"),
+        scores,
+        {c: {"heldout": "Held-out", "npmi": "NPMI"}.get(c, c.capitalize()) for c in scores},
         formats={
             "coherence": ".1f",
             "exclusivity": ".2f",

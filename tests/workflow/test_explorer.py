@@ -270,5 +270,5 @@ def test_the_methods_claim_only_what_was_done(tmp_path):
         "utf-8"
     )
     assert "no list of function words for Māori" in methods and "could not be lemmatised" in methods
-    assert "kept whole" in methods and "400" not in methods and "north for region" in methods
+    assert "kept whole" in methods and "400" not in methods and "“north” for region" in methods
     assert methods.count("fractional logit") == 1 and "spare topics" in methods

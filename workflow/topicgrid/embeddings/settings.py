@@ -67,7 +67,8 @@ class EmbeddingSettings(Settings):
         for file in filter(None, [self.file, *self.new.values()]):
             if not Path(file).is_file():
                 raise StudyError(f"embeddings: there is no file {file}.")
-        if not self.file:
+        # Without a `model`, the corpus's languages will tell which of the two is needed.
+        if not self.file and (self.model or not is_installed("transformers")):
             require_extra(self.model or ENGLISH)
 
 

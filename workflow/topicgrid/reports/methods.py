@@ -245,9 +245,9 @@ def _effects(findings: Findings) -> Iterator[str]:
         )
     alike: dict[str, list[str]] = {}
     for name, q in usual.items():
-        weighted = f", with documents weighted {listed(q['weighting'])}" if q["weighting"] else ""
+        weighted = f", on documents weighted {listed(q['weighting'])}" if q["weighting"] else ""
         method = (
-            f"{q['formula'].strip()}{weighted}, and {counted(q['n_clusters'], 'cluster')} by "
+            f"{q['formula'].strip()}{weighted}, with {counted(q['n_clusters'], 'cluster')} by "
             f"{q['cluster_reason']}"
         )
         alike.setdefault(method, []).append(name)
@@ -260,7 +260,7 @@ def _effects(findings: Findings) -> Iterator[str]:
     varied = {column for question in findings.questions.values() for column in question["vary"]}
     rows = findings["contrasts"].drop_duplicates(["covariate", "reference"])
     if references := [
-        f"{r.reference} for {r.covariate}" for r in rows.itertuples() if r.covariate in varied
+        f"“{r.reference}” for {r.covariate}" for r in rows.itertuples() if r.covariate in varied
     ]:
         yield (
             f"Contrasts are against {listed(references)}. We call a difference clear at a false "
