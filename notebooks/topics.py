@@ -166,8 +166,9 @@ for i, (name, question) in enumerate(findings.questions.items(), 1):
         figure(
             plot_contrasts(rows, dict(names)),
             f"contrasts_{i}" + f"_{part + 1}" * bool(part),
-            "Each panel is one contrast, for every topic. An interval that crosses zero is "
-            "compatible with no difference; by chance alone, one in twenty does not."
+            "Each panel is one contrast, for every topic, on its own scale. A point is filled if "
+            "its interval leaves out zero. By chance alone one in twenty does, so a filled point "
+            "need not count as clear."
             + " Further contrasts are in the table."
             * (part + 1 == MAX_FIGURES <= number.max()),
         )
@@ -211,7 +212,9 @@ if len(findings["robustness"]):
             "towards the verdict.",
         ),
     )
-pairs = findings["correlations"].query("topic < other").nlargest(100, "correlation")
+pairs = (
+    findings["correlations"].query("topic < other and correlation > 0").nlargest(100, "correlation")
+)
 pairs = pairs.assign(topic=pairs["topic"].map(links), other=pairs["other"].map(links))
 show(
     heading("Related topics"),
@@ -221,7 +224,9 @@ show(
         "Blue topics share documents and red ones avoid each other. Shares add up to one, so a "
         "little red is to be expected.",
     ),
-    folded("The most correlated pairs", table(pairs.drop(columns="category", errors="ignore"))),
+    folded(
+        "The pairs that go together most", table(pairs.drop(columns="category", errors="ignore"))
+    ),
 )
 for pattern, rows in findings["word_mass"].groupby("pattern", sort=False):
     rows = rows.assign(topic=rows["topic"].map(links))[["topic", "mass", "words"]]

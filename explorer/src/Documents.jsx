@@ -71,6 +71,11 @@ export function Documents({ topics, topic, token, place, hidden }) {
       <p class="note" id="matches">
         {found.length.toLocaleString("en")} of this page's{" "}
         {counted(study.documents.length, "document")}
+        {(query ||
+          Object.values(filters)
+            .flatMap(Object.values)
+            .some((value) => value !== undefined)) &&
+          ", after your search and filters"}
         {topic && ". They have at least 5% of the topic, or it is their largest"}.
       </p>
       {found.slice(0, shown).map((document) => {

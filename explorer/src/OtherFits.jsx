@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { percent, points } from "./format.js";
+import { points } from "./format.js";
 import { study } from "./study.js";
 
 const STATUS = {
@@ -71,9 +71,7 @@ export function OtherFits({ topic }) {
       )}
       {match.parts.map((number) => (
         <p key={number} class="words">
-          <b>
-            Its topic {number}, {percent(fit.topics[number].prevalence)}
-          </b>{" "}
+          <b>Its topic {number}</b>{" "}
           {fit.topics[number].words.map((word) => (
             <span key={word}>
               <bdi class={ours.has(word) ? "word" : "word new"}>{word}</bdi>{" "}

@@ -3,7 +3,16 @@ import { counted } from "./format.js";
 import { afterSaving, changes, stranded, withEdits } from "./labels.js";
 import { entries, study } from "./study.js";
 
-const { draft, path, version, has_comments: hasComments } = study.labels;
+const {
+  draft,
+  path,
+  version,
+  exists,
+  has_comments: hasComments,
+  is_shared: isShared,
+} = study.labels;
+// The page knows neither a person's comments nor what another model's page has saved since the run.
+const mustAdd = hasComments || (isShared && exists);
 const NAME = path.split(/[\\/]/).at(-1);
 
 export function Saving({ memory, topics }) {
@@ -29,15 +38,16 @@ export function Saving({ memory, topics }) {
 
   return (
     <div class="saving">
-      <button type="button" id="save" disabled={hasComments} onClick={() => save(draft)}>
-        Save the label file
+      <button type="button" id="save" disabled={mustAdd} onClick={() => save(draft)}>
+        {isShared && !exists ? "I have no label file yet: save one" : "Save the label file"}
       </button>
       <label>
         or add the changes to yours: <input type="file" accept=".yaml,.yml" onChange={addTo} />
       </label>
       <p role="status">
         {n ? `You have changed ${counted(n, "topic")} since the last run. ` : ""}
-        {hasComments && `Choose ${path} here, so that your comments in it are kept. `}
+        {mustAdd &&
+          `Choose ${path} here, so that ${hasComments ? "your comments" : "the other models' names"} in it are kept. `}
         {!memory.isRemembered && "This browser cannot remember names. Save before you close it. "}
         {message}
       </p>

@@ -31,7 +31,7 @@ function Naming({ topic, topics, edit }) {
           checked={topic.hide}
           onChange={(event) => edit("hide", event.target.checked)}
         />{" "}
-        Hide from the reports
+        Hide from the reports{topic.theme && ", and leave out of its theme"}
       </label>
     </div>
   );

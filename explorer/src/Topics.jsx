@@ -3,38 +3,36 @@ import { COLOURS, folded, GREY, percent } from "./format.js";
 import { address } from "./links.jsx";
 
 const SIZE = 340;
-const MARGIN = 30;
 
 export function TopicMap({ topics, chosen }) {
   const themeOf = (topic) => folded(topic.theme).trim();
   const themes = [...new Set(topics.map(themeOf).filter(Boolean))].sort();
-  const at = (share) => MARGIN + share * (SIZE - 2 * MARGIN);
-  const largestFirst = topics.toSorted((a, b) => b.prevalence - a.prevalence);
-  const scale = Math.min(70, (MARGIN - 2) / Math.sqrt(largestFirst[0].prevalence));
+  const at = (topic, i) => SIZE * topic.circle[i];
+
   return (
     <figure>
       <svg viewBox={`0 0 ${SIZE} ${SIZE}`} class="map" aria-label="Map of the topics">
-        {largestFirst.map((topic) => (
+        {topics.map((topic) => (
           <a key={topic.number} href={address({ topic: topic.number })}>
             <title>{topic.name}</title>
             <circle
-              cx={at(topic.x)}
-              cy={at(topic.y)}
-              r={Math.max(scale * Math.sqrt(topic.prevalence), 4)}
+              cx={at(topic, 0)}
+              cy={at(topic, 1)}
+              r={at(topic, 2)}
               fill={COLOURS[themes.indexOf(themeOf(topic))] ?? GREY}
               fill-opacity={topic.hide ? 0.08 : 0.4}
               stroke={topic.number === chosen ? "#000" : "#fff"}
               stroke-width="2"
             />
-            <text x={at(topic.x)} y={at(topic.y)}>
+            <text x={at(topic, 0)} y={at(topic, 1)}>
               {topic.number}
             </text>
           </a>
         ))}
       </svg>
       <figcaption>
-        Topics with similar words tend to lie near each other. Area shows the share, and colour the
-        first {COLOURS.length} themes. The axes mean nothing.
+        Topics with similar words tend to lie near each other. Larger topics have larger circles,
+        and colours show the first {COLOURS.length} themes. The axes mean nothing.
       </figcaption>
     </figure>
   );
@@ -59,8 +57,8 @@ export function TopicList({ topics, chosen }) {
               <bdi>{topic.name}</bdi>
               <span class="note">
                 {percent(topic.prevalence)} · {topic.verdict}
-                {topic.theme && " · "}
-                <bdi>{topic.theme}</bdi>
+                {(topic.hide || topic.theme) && " · "}
+                <bdi>{topic.hide ? "hidden" : topic.theme}</bdi>
               </span>
             </a>
           </li>

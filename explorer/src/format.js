@@ -9,7 +9,9 @@ export const folded = (text) =>
   text
     .normalize("NFKD")
     .replace(/\p{Mn}/gu, "")
+    .toUpperCase()
     .toLowerCase()
+    .replaceAll("ς", "σ")
     .replaceAll("_", " ");
 
 // Okabe and Ito's, which colour-blind readers can tell apart.

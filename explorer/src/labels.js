@@ -38,11 +38,13 @@ export const editKey = (entry, field) => `${field} ${entry.words}`;
 
 /**
  * An edit is `{value, follows}`: what was typed, and the values in the file that it may replace.
- * If the file has any other, someone changed it there later, and that counts.
+ * If the file has any other, someone changed it there later, and that counts. A proposal does not.
  */
 export function current(entry, edits, field) {
   const edit = edits[editKey(entry, field)];
-  return edit?.follows.includes(entry[field]) ? edit.value : entry[field];
+  return edit && (entry.isProposed || edit.follows.includes(entry[field]))
+    ? edit.value
+    : entry[field];
 }
 
 export function edited(entry, edits, field, value) {
@@ -101,7 +103,7 @@ function entryFor(file, topics, topic, entry) {
     topics.set(`unplaced ${n}`, topics.get(topic, true));
   }
   const fresh = file.createNode({});
-  for (const [field, value] of Object.entries(entry)) fresh.set(field, quoted(file, value));
+  for (const field of ["words", ...FIELDS]) fresh.set(field, quoted(file, entry[field]));
   topics.set(topic, fresh);
   return fresh;
 }

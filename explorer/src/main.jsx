@@ -59,6 +59,7 @@ function Explorer({ memory }) {
           {view === "topic" && <Topic topic={topic} topics={topics} edit={edit} />}
           {view === "word" && <Word place={wordPlaces.get(place.word)} topics={topics} />}
           <Documents
+            key={view}
             topics={topics}
             place={place}
             topic={view === "topic" ? topic.number : undefined}

@@ -5,7 +5,9 @@ export const shareOf = (document, topic) => document.shares.find(([t]) => t === 
 
 /** Words, and phrases in quotation marks. */
 const parts = (query) =>
-  [...folded(query).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((found) => found[1] ?? found[0]);
+  [...folded(query).matchAll(/["“”„«»「]([^"“”„«»」]+)["“”«»」]|[^\s"“”„«»「」]+/g)].map(
+    (found) => found[1]?.trim() ?? found[0],
+  );
 
 function searchable(document) {
   document.searchable ??= folded(`${document.id} ${document.text}`).replace(/\s+/g, " ");

@@ -65,6 +65,10 @@ test("an edit outlasts a run with an earlier save, but not a later change in the
   edits = edited(entries[1], edits, "label", "Typed later");
   assert.equal(current({ ...entries[1], label: "Saved" }, edits, "label"), "Typed later");
   assert.equal(current({ ...entries[1], label: "By hand" }, edits, "label"), "By hand");
+  assert.equal(
+    current({ ...entries[1], label: "Guess", isProposed: true }, edits, "label"),
+    "Typed later",
+  );
 });
 
 test("a refit moves no name, and shows those that were never saved", () => {

@@ -44,7 +44,8 @@ test("documents are found by words, phrases, levels, ranges and topics", () => {
       .map(({ id }) => id)
       .join("");
   assert.equal(ids({ query: "CAFE york" }), "ab");
-  assert.equal(ids({ query: '"new york"' }), "a");
+  for (const query of ['"new york"', "„new york“", "« new york »"])
+    assert.equal(ids({ query }), "a");
   assert.equal(ids({ filters: { 0: { level: null } } }), "c");
   assert.equal(ids({ filters: { 1: { to: 1990 } } }), "a");
   assert.equal(ids({ filters: { 0: {}, 1: { from: 1995 } } }), "b");
@@ -52,6 +53,7 @@ test("documents are found by words, phrases, levels, ranges and topics", () => {
 });
 
 test("an excerpt shows what was asked for, and an exact word comes first", () => {
+  assert.deepEqual(findWords([{ token: "ausschuß" }], "AUSSCHUSS"), [0]);
   assert.match(excerpt(`${"word ".repeat(200)}Needle`, "needle"), /^… word .*Needle$/);
   const words = Object.entries({ taxes: 9, tax: 1, war: 5, syntax: 20 });
   assert.deepEqual(

@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from topicgrid.reports.explorer.sample import MOST_DOCUMENTS, MOST_WORDS, choose_documents
-from topicgrid.topics.layout import topic_map
+from topicgrid.topics.layout import topic_circles, topic_map
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -32,3 +32,13 @@ def test_a_map_keeps_the_distances_of_three_topics():
     assert np.ptp(pdist(places) / pdist(np.sqrt(beta))) < 1e-9
     assert places.min() > -1e-9 and places.max() < 1 + 1e-9
     assert topic_map(beta[:1]).tolist() == [[0.5, 0.5]]
+
+
+@pytest.mark.parametrize("k", [2, 12, 100])
+def test_no_circle_covers_anothers_centre_although_two_topics_take_both_axes(k):
+    rng = np.random.default_rng(k)
+    beta = rng.dirichlet(np.full(200, 5.0), k)
+    beta[:2] = rng.dirichlet(np.full(200, 0.02), 2)
+    circles = topic_circles(beta, rng.dirichlet(np.full(k, 2.0)))
+    assert (pdist(circles[:, :2]) > 0.9 * pdist(circles[:, 2:], lambda a, b: (a + b)[0])).all()
+    assert (circles[:, :2] >= circles[:, 2:]).all()

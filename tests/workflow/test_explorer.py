@@ -88,7 +88,6 @@ def test_topics_words_and_other_fits_agree_with_the_tables(study, user):
     assert rows[0][0] == pytest.approx(100 * joint.max() / joint.sum(), abs=0.51)
     user.driver.back()
     user.one("h2", "Topic 2")
-    # The smallest circle is drawn last, so none covers it.
     last = user.all(".map text")[-1].text
     user.all(".map circle")[-1].click()
     user.one("h2", f"Topic {last}")
@@ -272,3 +271,15 @@ def test_the_methods_claim_only_what_was_done(tmp_path):
     assert "no list of function words for Māori" in methods and "could not be lemmatised" in methods
     assert "kept whole" in methods and "400" not in methods and "“north” for region" in methods
     assert methods.count("fractional logit") == 1 and "spare topics" in methods
+
+
+def test_a_topics_share_agrees_with_its_shares_by_group(tmp_path):
+    texts, rng = small_corpus(300), np.random.default_rng(1)
+    texts.loc[150:, "text"] = [" ".join(rng.choice(THEMES["law"].split(), 2)) for _ in range(150)]
+    write_study(tmp_path, small_study(models={"lda": {"k": 3}}), texts)
+    run(tmp_path, "results/topics/words/lda/k3/prevalence.parquet")
+    sizes, seen = (table(tmp_path, f"topics/words/lda/k3/{n}") for n in ("prevalence", "observed"))
+    pooled = (seen["share"] * seen["n_documents"]).groupby(seen["topic"]).sum() / 300
+    assert sizes["prevalence"].tolist() == pytest.approx(pooled, abs=0.002)
+    planted = texts["text"].str.count(THEMES["law"].replace(" ", "|")) / np.repeat([40, 2], 150)
+    assert sizes["prevalence"].max() == pytest.approx(planted.mean(), abs=0.03)

@@ -79,7 +79,7 @@ rule write_explorer:
         *(COUNTED | FITTED | NAMED).values(),
         *TOPICS.files("documents effects contrasts trends observed").values(),
         *TOPICS.files("robustness specifications trend_specifications").values(),
-        SELECTION["topics"],
+        *SELECTION.files("topics chosen").values(),
         ticket=ticket("write_explorer"),
     output:
         **RESULTS.explorer.files(),

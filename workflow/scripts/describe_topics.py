@@ -21,7 +21,9 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     fit, corpus, names = files.fit(), files.with_groups(files.corpus()), files.categories
     documents, settings = read_covariates(snakemake.input.documents), snakemake.params.settings
     questions = QuestionSet(documents, **settings, threads=snakemake.threads)
-    job.save(with_categories(questions.estimate(fit, corpus), names))
+    estimates = questions.estimate(fit, corpus)
+    job.save(with_categories(estimates, names))
+    is_like_r = any(question.match_r for question in questions.questions)
     reading = ReadingSettings.check(snakemake.params.reading)
     tables = describe_model(
         fit,
@@ -31,6 +33,7 @@ with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
         read_words(snakemake.input.words),
         reading,
         settings["author"],
+        None if is_like_r else estimates.pop("shares").iloc[:, 1:].to_numpy(),
     )
     columns = [*filter(None, [files.model.needs().groups]), *(reading.by or [])]
     sides = prepare_sides(columns, documents, questions.questions, settings["author"])

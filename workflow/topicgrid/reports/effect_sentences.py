@@ -58,6 +58,14 @@ def _brief_agreement(row: Any) -> str:
         return ""
     if not row.found:
         return "No other model has this topic."
+    if row.found == 1:
+        shown = "the opposite" if row.opposite else "that too"
+        verb = (
+            f"clearly shows {shown}"
+            if row.significant or row.opposite
+            else "does not clearly show that"
+        )
+        return f"The one other model with this topic {verb}."
     against = f", and {row.opposite} the opposite" * bool(row.opposite)
     return (
         f"Of {counted(row.found, 'other model')} with this topic, {row.significant} clearly "

@@ -92,7 +92,7 @@ def _corpus(findings: Findings) -> Iterator[str]:
         yield f"Cleaning removed any {listed(name for name, done in removed.items() if done)}."
     kinds = {
         "paragraph": "cut into paragraphs",
-        "chunk": "cut, where longer, into runs of paragraphs of about {chunk_words} words",
+        "chunk": "cut, where longer, into passages of about {chunk_words} words",
         "words": "cut every {chunk_words} words",
         "parts": "cut into {n_chunks} equal parts",
         "pool": "pooled by {by}",

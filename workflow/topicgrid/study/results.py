@@ -13,7 +13,7 @@ model_key = FIT.format_map
 _STORED_FIT = {"beta": "beta.parquet", "theta": "theta.parquet", "fit": "fit.json"}
 _EXPORTED = (
     "terms prevalence shares effects contrasts coefficients trends observed wording robustness "
-    "verdicts"
+    "verdicts theme_effects theme_contrasts theme_trends"
 )
 
 

@@ -47,8 +47,13 @@ def describe_model(
     words: Words,
     settings: ReadingSettings,
     author: str | None = None,
+    shares: np.ndarray | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """By file name. Prevalence counts copies; lists of words and documents leave them out."""
+    """By file name. Prevalence counts copies; lists of words and documents leave them out.
+
+    It is the mean of the `shares` that effects regress, so that a page's figures agree. Where a
+    topic's documents are very short, the mean of θ is far too low.
+    """
     tokens, originals = corpus.tokens, corpus.placement.originals
     theta, counts = originals.of_theta(fit.theta), originals.of_counts(corpus.counts)
     languages = corpus.placement.all.of_documents(documents["language"])
@@ -79,7 +84,8 @@ def describe_model(
         "prevalence": pd.DataFrame(
             {
                 "topic": np.arange(len(fit.beta)) + 1,
-                "prevalence": fit.theta.mean(axis=0),
+                "prevalence": _mean_shares(fit.theta if shares is None else shares),
+                "mean_theta": fit.theta.mean(axis=0),
                 "n_dominated": np.bincount(fit.theta.argmax(axis=1), minlength=len(fit.beta)),
                 "wordless": _wordless_answers(theta, counts, words),
                 "language": own_languages(fit.theta, languages, fit).array,
@@ -98,6 +104,11 @@ def describe_model(
         "keywords": stack([], KEYWORDS),
         "suggestions": stack([], SUGGESTIONS),
     }
+
+
+def _mean_shares(shares: np.ndarray) -> np.ndarray:
+    means = np.maximum(shares.mean(axis=0), 0)
+    return means / means.sum()
 
 
 def describe_wording(

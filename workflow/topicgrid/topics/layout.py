@@ -2,6 +2,8 @@
 
 import numpy as np
 
+_COVERED, _PUSHES = 0.2, 400
+
 
 def topic_map(beta: np.ndarray) -> np.ndarray:
     """(K, 2) within the unit square: classical scaling of the topics' Hellinger distances."""
@@ -14,3 +16,17 @@ def topic_map(beta: np.ndarray) -> np.ndarray:
     places *= np.where(places[0] > 0, -1, 1)
     centre = (places.max(axis=0) + places.min(axis=0)) / 2
     return 0.5 + (places - centre) / (np.ptp(places, axis=0).max() or 1)
+
+
+def topic_circles(beta: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """(K, 3): places on the map and radii, with overlapping circles pushed apart."""
+    radii = np.sqrt(_COVERED * np.maximum(shares, 0.4 / len(shares)) / np.pi)[:, None]
+    places = radii.max() + topic_map(beta) * (1 - 2 * radii.max())
+    places += np.random.default_rng(1).normal(0, 1e-4, places.shape)  # Twins need a direction.
+    for _ in range(_PUSHES):
+        apart = places[:, None] - places
+        distances = np.maximum(np.linalg.norm(apart, axis=2), 1e-9)
+        overlap = np.maximum(radii + radii.T - distances, 0)
+        pushes = (apart * (overlap / distances)[..., None]).sum(axis=1)
+        places = np.clip(places + 0.5 * pushes, radii, 1 - radii)
+    return np.hstack([places, radii])

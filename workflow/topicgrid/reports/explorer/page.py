@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from topicgrid.core.storage import read_json
 from topicgrid.reports.blocks import bullets, heading, join, link, paragraph, tag
 from topicgrid.reports.explorer.texts import describe_texts
 from topicgrid.reports.explorer.topics import describe_topics
@@ -54,6 +55,8 @@ def _labels(findings: Findings) -> dict[str, Any]:
         "path": path,
         "version": FORMAT_VERSION,
         "has_comments": is_private,
+        "exists": Path(path).exists(),
+        "is_shared": len(read_json(findings.results.selection["chosen"])) > 1,
         "draft": draft_labels(
             entries, findings.key, findings.leading_words, path, findings.categories
         ),

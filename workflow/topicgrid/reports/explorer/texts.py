@@ -38,7 +38,7 @@ def describe_texts(
             "columns": [_filter(name, sample[name], shown) for name, shown in values.items()],
             "forms": _forms(findings, sample),
         }
-    joint = beta[:, is_listed].T * findings.topics["prevalence"].to_numpy()
+    joint = beta[:, is_listed].T * findings.topics["mean_theta"].to_numpy()
     shares = joint / np.maximum(joint.sum(axis=1, keepdims=True), 1e-300)
     words = [
         {

@@ -13,7 +13,7 @@ from topicgrid.reports.pages import isolate_right_to_left
 from topicgrid.reports.topic_page import topic_summary, word_lists
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import model_key
-from topicgrid.topics.layout import topic_map
+from topicgrid.topics.layout import topic_circles
 
 _FIT = ["vocabulary", "model", "k"]
 _CONTRAST = ["effect", "covariate", "level", "reference"]
@@ -34,27 +34,26 @@ def describe_topics(findings: Findings, beta: np.ndarray) -> dict[str, Any]:
             "key": key,
             "name": model_name(rows.iloc[0]),
             "topics": {
-                int(row.topic): {"words": row.top_words.split(", "), "prevalence": row.prevalence}
-                for row in rows.itertuples()
+                int(row.topic): {"words": row.top_words.split(", ")} for row in rows.itertuples()
             },
         }
         for key, rows in scored.groupby("key", sort=False)
         if key in compared
     ]
+    circles = topic_circles(beta, findings.topics["prevalence"].to_numpy()).tolist()
     topics = [
         {
             "number": topic,
             "automatic": row["automatic"],
             "prevalence": row["prevalence"],
             "verdict": row["verdict"],
-            "x": x,
-            "y": y,
+            "circle": circle,
             "sentences": [isolate_right_to_left(escape(s)) for s in topic_summary(findings, topic)],
             "words": list(word_lists(findings, topic, _MEASURES).items()),
             "curves": list(_curves(findings, topic)),
             **_matches(findings, topic, matches, [fit["key"] for fit in fits]),
         }
-        for (topic, row), (x, y) in zip(findings.topics.iterrows(), topic_map(beta).tolist())
+        for (topic, row), circle in zip(findings.topics.iterrows(), circles)
     ]
     return {"topics": topics, "fits": fits}
 
