@@ -26,7 +26,7 @@ VOCABULARIES = {
     "joined": {"phrases": {"files": "config/phrases.txt"}},
 }
 STUDY = small_study(vocabularies=VOCABULARIES, models={"stm": {"k": [3]}})
-EXPORTS = "export_csv export_excel report_topics write_index"
+EXPORTS = "export_csv export_excel report_topics write_explorer write_index"
 CHOICE = f"choose_models report_selection {EXPORTS}"
 READING = "apply_labels describe_topics fit_controls"
 VOCABULARY = "build_vocabulary build_design find_anchors fit_model score_models report_vocabularies"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_COVERED, _PUSHES = 0.2, 400
+_COVERED, _PUSHES = 0.2, 250
 
 
 def topic_map(beta: np.ndarray) -> np.ndarray:
@@ -22,9 +22,9 @@ def topic_circles(beta: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """(K, 3): places on the map and radii, with overlapping circles pushed apart."""
     radii = np.sqrt(_COVERED * np.maximum(shares, 0.4 / len(shares)) / np.pi)[:, None]
     places = radii.max() + topic_map(beta) * (1 - 2 * radii.max())
-    places += np.random.default_rng(1).normal(0, 1e-4, places.shape)  # Twins need a direction.
+    jolts = np.random.default_rng(1).normal(0, 1e-5, places.shape)  # Equal places need a direction.
     for _ in range(_PUSHES):
-        apart = places[:, None] - places
+        apart = (places + jolts)[:, None] - (places + jolts)
         distances = np.maximum(np.linalg.norm(apart, axis=2), 1e-9)
         overlap = np.maximum(radii + radii.T - distances, 0)
         pushes = (apart * (overlap / distances)[..., None]).sum(axis=1)
