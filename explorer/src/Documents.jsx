@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { counted, percent } from "./format.js";
 import { address } from "./links.jsx";
+import { SearchBox } from "./SearchBox.jsx";
 import { excerpt, findDocuments, shareOf } from "./search.js";
 import { study } from "./study.js";
 
@@ -53,12 +54,7 @@ export function Documents({ topics, topic, token, place, hidden }) {
     <div id="documents" hidden={hidden}>
       <h3>Documents</h3>
       <div class="fields">
-        <input
-          type="search"
-          aria-label="Search the texts"
-          placeholder="Search the texts"
-          onInput={(event) => setQuery(event.target.value)}
-        />
+        <SearchBox name="Search the texts" onType={setQuery} />
         {study.columns.map((column, i) => (
           <Filter
             key={column.name}

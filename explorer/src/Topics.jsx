@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { COLOURS, folded, GREY, percent } from "./format.js";
 import { address } from "./links.jsx";
+import { SearchBox } from "./SearchBox.jsx";
 
 const SIZE = 340;
 
@@ -44,12 +45,7 @@ export function TopicList({ topics, chosen }) {
   const found = topics.filter((topic) => folded(describe(topic)).includes(folded(query)));
   return (
     <>
-      <input
-        type="search"
-        aria-label="Find a topic"
-        placeholder="Find a topic"
-        onInput={(event) => setQuery(event.target.value)}
-      />
+      <SearchBox name="Find a topic" onType={setQuery} />
       <ul class="topics">
         {found.map((topic) => (
           <li key={topic.number} class={topic.hide ? "hidden" : ""}>

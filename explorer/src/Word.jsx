@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { counted, percent } from "./format.js";
 import { TopicLink, WordLink } from "./links.jsx";
+import { SearchBox } from "./SearchBox.jsx";
 import { findWords } from "./search.js";
 import { study } from "./study.js";
 
@@ -9,12 +10,7 @@ export function Word({ place, topics }) {
   const [word, found] = [study.words[place], findWords(study.words, query)];
   return (
     <>
-      <input
-        type="search"
-        aria-label="Find a word"
-        placeholder="Find a word"
-        onInput={(event) => setQuery(event.target.value)}
-      />
+      <SearchBox name="Find a word" onType={setQuery} />
       <p id="found">
         {found.map((i) => (
           <WordLink key={i} word={study.words[i].token} />

@@ -16,6 +16,7 @@ from topicgrid.errors import StudyError
 _KERNEL = "topicgrid"
 _OPTIONS = [
     "--log-level=CRITICAL",  # Jupyter interrupts a kernel before ending it, and that is no error.
+    "--InteractiveShell.colors=nocolor",  # Tracebacks go to log files.
     # Searching the imported modules for garbage would take longer than most cells.
     "--InteractiveShellApp.code_to_run="
     "import atexit, gc; gc.freeze(); gc.set_threshold(200_000); atexit.register(gc.freeze)",
