@@ -1,11 +1,13 @@
 """Content covariates on planted differences in wording."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from worded import plant_wording
 
 from topicgrid.errors import StudyError
 from topicgrid.models import Inputs, fit_stm, load_fit, save_fit
+from topicgrid.models.covariates import check_content
 from topicgrid.models.stm.twins import without_twins
 from topicgrid.selection.heldout import Completion
 from topicgrid.selection.residuals import dispersion, fit_dispersion
@@ -100,3 +102,8 @@ def test_mistakes_are_named(fit):
         check(content="~ party + year")
     with pytest.raises(StudyError, match="Take out `match_r`"):
         check(content="party", match_r=True)
+
+
+def test_too_many_groups_are_not_blamed_on_a_formula():
+    with pytest.raises(StudyError, match="600 groups, and the limit is 20"):
+        check_content("~ factor(`Speaker`)", pd.DataFrame({"speaker": range(600)}))

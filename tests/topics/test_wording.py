@@ -1,6 +1,7 @@
 """The words that a group uses more, against statsmodels and planted truth."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import sparse
@@ -9,6 +10,7 @@ from worded import plant_wording
 from topicgrid.models import fit_lda, fit_stm
 from topicgrid.topics import topic_wording
 from topicgrid.topics.wording.comparison import compare_wording
+from topicgrid.topics.wording.passages import are_general, leading_words
 from topicgrid.topics.wording.sides import prepare_sides
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -131,3 +133,12 @@ def test_columns_without_an_effect_blanks_and_groups_that_are_languages():
     assert table.groupby("covariate")["level"].nunique().to_dict() == {"with blanks": 2, "year": 4}
     assert table.groupby("covariate")["clear"].sum()["with blanks"] > 20
     assert compare(["party"], language=documents["party"]).empty
+
+
+def test_a_word_that_is_a_groups_in_three_topics_is_general():
+    rows = [(t, "a", "reuters", True) for t in (1, 2, 3)] + [(4, "a", "reuters", False)]
+    rows += [(1, "a", "gangs", True), (2, "a", "gangs", True), (3, "b", "gangs", True)]
+    table = pd.DataFrame(rows, columns=["topic", "level", "token", "clear"]).assign(covariate="c")
+    table = table.assign(general=are_general, p_value=0.0)
+    assert table["general"].tolist() == [True] * 3 + [False] * 4
+    assert leading_words(table.query("topic == 1")).tolist() == ["gangs"]
