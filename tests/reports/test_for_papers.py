@@ -30,6 +30,7 @@ def test_figures_have_300_dpi_real_fonts_and_whole_labels(tmp_path):
     name = "the long and winding name that a researcher gave to one of her topics"
     figure = draw(tmp_path, name, "short")
     assert Image.open(tmp_path / "figures/sizes.png").info["dpi"] == pytest.approx((300, 300), 0.01)
+    assert Image.open(tmp_path / "figures/sizes.png").convert("RGB").getpixel((0, 0)) == (255,) * 3
     assert b"/Type3" not in (tmp_path / "figures/sizes.pdf").read_bytes()
     assert name.split() in [tick.get_text().split() for tick in figure.axes[0].get_yticklabels()]
 

@@ -95,7 +95,7 @@ def test_own_vectors_in_two_languages_with_a_test_side_and_texts_without_words(t
     assert terms["token"].str.endswith("ung").equals(terms["language"] == "de")
     assert set(terms["token"].str.removesuffix("ung")) <= set(words[0])
     assert "“none of it”, " in page(tmp_path)
-    assert "en against de" in page(tmp_path) and "no word left" not in page(tmp_path)
+    assert "highest where edition is de" in page(tmp_path) and "no word left" not in page(tmp_path)
 
 
 def test_a_model_that_is_not_there_gets_one_message(tmp_path):

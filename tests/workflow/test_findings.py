@@ -47,7 +47,10 @@ def test_a_stray_level_is_not_the_reference_and_the_regression_can_be_repeated(t
     largest = run_case("stray-level", tmp_path)
     assert (largest["level"], largest["reference"]) == ("treated", "control")
     assert largest["estimate"] == pytest.approx(0.51, abs=0.04)
-    assert "treated against control" in report(tmp_path).split("too large to be chance")[1][:300]
+    assert (
+        "higher where group is treated than where it is control"
+        in report(tmp_path).split("too large to be chance")[1][:600]
+    )
 
     table = pd.read_csv(next(tmp_path.glob("results/exports/**/shares.csv"))).assign(
         group=pd.read_csv(tmp_path / "texts.csv")["group"]

@@ -36,6 +36,9 @@ class Figures:
         sample = picture.resize((size[0] // 3, size[1] // 3), Image.Resampling.NEAREST)
         palette = sample.quantize(method=Image.Quantize.MAXCOVERAGE)
         picture = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+        # The palette's colours are averages, and would leave white paper slightly grey.
+        colours, at = picture.getpalette() or [], 3 * picture.crop((0, 0, 1, 1)).tobytes()[0]
+        picture.putpalette([*colours[:at], *pixels[:3], *colours[at + 3 :]])
         picture.save(path, dpi=(DOTS_PER_INCH,) * 2, compress_level=3)
         figure.set_layout_engine(None)  # With any, even "none", savefig would draw twice.
         figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
