@@ -57,7 +57,9 @@ def test_from_a_codebook_to_corrected_figures(tmp_path):
     (page,) = pages(tmp_path, "topics/words/lda/k4")
     assert "“Stars” is absent from the corpus: none of its keywords occurs." in page
     assert "Keywords of “Sea” that never occur: kraken." in page and "3: $Farm$ & <land>" in page
-    exported = pd.read_csv(tmp_path / "results/exports/words/lda/k4/terms.csv").dropna()
+    exported = pd.read_csv(tmp_path / "results/exports/words/lda/k4/terms.csv").dropna(
+        subset="category"
+    )
     assert set(exported["category"]) == set(NAMES[:2])
     new = apply_model(tmp_path / "results/models/words/lda/k4", ["A kraken!  A tide.", "wheat"])
     assert new.documents["main_category"].tolist() == NAMES[:2]

@@ -19,7 +19,13 @@ setsid sh -c 'touch queued; until [ -e "go on" ]; do sleep 0.1; done; sh "$0"; t
 echo 1
 """
 # The group's last step starts only after the wait, and its old output is still in place.
-GROUP = ["--groups", "describe_topics=last", "check_robustness=last", "export_excel=last"]
+GROUP = [
+    "--groups",
+    "describe_topics=last",
+    "apply_labels=last",
+    "check_robustness=last",
+    "export_excel=last",
+]
 
 
 @pytest.fixture(scope="module")
