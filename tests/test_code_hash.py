@@ -45,6 +45,7 @@ def test_every_imported_package_has_a_version():
     assert {"numba", "ruamel.yaml", "simplemma"} <= set(versions)
     assert {name for name, version in versions.items() if version is None} <= {
         "gensim",
+        "onnxruntime",
         "sentence_transformers",
         "torch",
         "transformers",
