@@ -29,12 +29,12 @@ def describe_texts(
     is_listed[np.argsort(-counts, kind="stable")[:_COMMONEST_WORDS]] = True
     described: dict[str, Any] = {"documents": [], "columns": [], "forms": []}
     if findings.reading.show_texts:
-        sample, rows = _sample(findings, corpus)
+        sample, rows, sizes = _sample(findings, corpus)
         own = corpus.placement.originals.of_counts(corpus.counts)[rows]
         is_listed[own.indices] = True
         values = {name: _as_shown(sample[name]) for name in columns if name in sample}
         described = {
-            "documents": list(_documents(findings, sample, own, beta, is_listed, values)),
+            "documents": list(_documents(findings, sample, sizes, own, beta, is_listed, values)),
             "columns": [_filter(name, sample[name], shown) for name, shown in values.items()],
             "forms": _forms(findings, sample),
         }
@@ -51,21 +51,24 @@ def describe_texts(
     return described | {"words": words}
 
 
-def _sample(findings: Findings, corpus: CountedCorpus) -> tuple[pd.DataFrame, np.ndarray]:
-    """By id, and their places among the documents that are no copies."""
+def _sample(
+    findings: Findings, corpus: CountedCorpus
+) -> tuple[pd.DataFrame, np.ndarray, list[int]]:
+    """By id; their places among the documents that are no copies; and their texts' passages."""
     path = findings.results.corpus["documents"]
     every = pd.read_parquet(path, columns=["document_id", "text_id", "n_words"])
     originals = corpus.placement.originals.of_documents(every).reset_index(drop=True)
     top = findings["documents"].query("selection == 'top'").sort_values("rank", kind="stable")
     chosen = choose_documents(originals, top["document_id"], findings.reading.seed)
-    return read_rows(path, chosen["document_id"]).loc[
-        chosen["document_id"]
-    ], chosen.index.to_numpy()
+    sample = read_rows(path, chosen["document_id"]).loc[chosen["document_id"]]
+    sizes = chosen["text_id"].map(every["text_id"].value_counts()).tolist()
+    return sample, chosen.index.to_numpy(), sizes
 
 
 def _documents(
     findings: Findings,
     sample: pd.DataFrame,
+    sizes: list[int],
     counts: Any,
     beta: np.ndarray,
     is_listed: np.ndarray,
@@ -79,7 +82,7 @@ def _documents(
         yield {
             "id": name,
             "source": int(sources[i]),
-            "n_passages": int(sample["n_chunks"].iat[i]),
+            "n_passages": sizes[i],
             "text": text[: len(text) * LONGEST // max(n_words, LONGEST)],
             "is_cut": n_words > LONGEST,
             "values": [column[i] for column in values.values()],
