@@ -36,15 +36,12 @@ from topicgrid.reports.wording_section import wording_findings
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import Results
 from topicgrid.topics.label_drafts import draft_labels, has_private_comments
-from topicgrid.topics.settings import ReadingSettings
 
 MAX_PANELS = 16
 MAX_FIGURES = 2  # of one effect's contrasts
 figure = Figures(folder)
 files = Results(results, vocabulary=vocabulary, model=model, k=k)
-findings = Findings(
-    files, labels, ReadingSettings.check(settings.get("reading")), settings.get("checked")
-)
+findings = Findings(files, labels, settings.get("reading"), settings.get("checked"))
 names = findings.labels
 topics = findings.topics.loc[names.index]
 links = pd.Series({topic: topic_link(findings, topic) for topic in findings.topics.index})

@@ -106,6 +106,12 @@ def test_the_kernel_is_this_python_and_opens_no_port(tmp_path, monkeypatch):
     assert f"{sys.prefix} ipc" in (tmp_path / "results/reports/book/index.html").read_text("utf-8")
 
 
+def test_a_file_that_a_notebook_leaves_open_is_whole(tmp_path):
+    cell = "kept = open('kept.txt', 'w')\nkept.write('all of it')\nkept"
+    render(tmp_path, f"{NOTEBOOK}\n# %%\n{cell}\n")
+    assert (tmp_path / "results/kept.txt").read_text() == "all of it"
+
+
 def test_a_studys_own_module_and_a_long_scratch_folder(tmp_path, monkeypatch):
     (tmp_path / "helper.py").write_text("WORD = 'neighbour'")
     (scratch := tmp_path / ("scratch" * 15)).mkdir()

@@ -11,6 +11,8 @@ from inaugural import ROOT
 from running import THEMES, call, jobs, run, small_study, write_study
 
 from topicgrid.study import apply_model
+from topicgrid.study.findings import Findings
+from topicgrid.study.results import Results
 
 pytestmark = pytest.mark.slow
 
@@ -96,6 +98,9 @@ def test_own_vectors_in_two_languages_with_a_test_side_and_texts_without_words(t
     assert set(terms["token"].str.removesuffix("ung")) <= set(words[0])
     assert "“none of it”, " in page(tmp_path)
     assert "highest where edition is de" in page(tmp_path) and "no word left" not in page(tmp_path)
+    fit = next(tmp_path.glob("results/topics/*/*/k3")).parts[-3:]
+    files = Results(tmp_path / "results", vocabulary=fit[0], model=fit[1], k=3)
+    assert "none of it" not in Findings(files, reading={"show_texts": False}).topics.to_csv()
 
 
 def test_a_model_that_is_not_there_gets_one_message(tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from topicgrid.reports.blocks import bullets, join, tag
-from topicgrid.reports.pages import write_page
+from topicgrid.reports.pages import NEEDS_SCRIPT, write_page
 from topicgrid.validation.records import FORMAT_VERSION
 
 _ON_SAVING = [
@@ -55,8 +55,7 @@ def write_form_page(
         data_version=FORMAT_VERSION,
         **{f"data_{name}": value for name, value in data.items()},
     )
-    no_script = bullets(["Open this file in a browser with JavaScript on."], "warnings")
-    advice = bullets([*instructions, *_ON_SAVING]), tag("noscript", no_script)
+    advice = bullets([*instructions, *_ON_SAVING]), NEEDS_SCRIPT
     write_page(
         path, join([_STYLE, *opening, *advice, form]), scripts=("storage.js", "form.js", script)
     )

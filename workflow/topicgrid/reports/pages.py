@@ -10,9 +10,12 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from topicgrid.reports.blocks import CSV_LINK, link
+from topicgrid.reports.blocks import CSV_LINK, bullets, link, tag
 
 ASSETS = Path(__file__).parent / "assets"
+NEEDS_SCRIPT = tag(
+    "noscript", bullets(["Open this file in a browser with JavaScript on."], "warnings")
+)
 _LETTERS = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 # A name may hold spaces and numbers. A comma ends it, so that a list keeps its order.
 _RIGHT_TO_LEFT = re.compile(f"{_LETTERS}(?:[ _\\d\u200c-]*{_LETTERS})*")

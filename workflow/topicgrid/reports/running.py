@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import papermill
+from nbformat.v4 import new_code_cell
 from traitlets.config import Config
 
 from topicgrid.core.storage import write_json
@@ -18,9 +19,11 @@ _OPTIONS = [
     "--log-level=CRITICAL",  # Jupyter interrupts a kernel before ending it, and that is no error.
     "--InteractiveShell.colors=nocolor",  # Tracebacks go to log files.
     # Searching the imported modules for garbage would take longer than most cells.
-    "--InteractiveShellApp.code_to_run="
-    "import atexit, gc; gc.freeze(); gc.set_threshold(200_000); atexit.register(gc.freeze)",
+    "--InteractiveShellApp.code_to_run=import gc; gc.freeze(); gc.set_threshold(200_000)",
 ]
+# A kernel that is asked to end can close its sockets too early, and print a traceback or hang. So
+# it is killed, after this last cell has closed the files that the notebook left open.
+_CLOSE_FILES = "import gc; gc.freeze(); get_ipython().reset(new_session=False)"
 _SPECIFICATION = {
     "argv": [
         sys.executable,
@@ -38,6 +41,7 @@ _SPECIFICATION = {
 def run_notebook(notebook: Any, parameters: dict[str, Any]) -> Any:
     """The notebook with its outputs."""
     notebook.metadata["kernelspec"] = {"name": _KERNEL, "language": "python", "display_name": ""}
+    notebook.cells.append(new_code_cell(_CLOSE_FILES))
     # A socket's path may have about 100 characters, which a cluster's scratch folder can exceed.
     is_long = os.name == "posix" and len(gettempdir().encode()) > 60
     with TemporaryDirectory(dir="/tmp" if is_long else None) as scratch:
@@ -54,7 +58,8 @@ def run_notebook(notebook: Any, parameters: dict[str, Any]) -> Any:
                 parameters,
                 progress_bar=False,
                 start_timeout=600,
-                config=Config(KernelManager={"shutdown_wait_time": 2, **private}),
+                shutdown_kernel="immediate",
+                config=Config(KernelManager=private),
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == StudyError.__name__:

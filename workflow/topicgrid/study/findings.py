@@ -1,5 +1,6 @@
 """Everything that is known of one chosen model, with the user's labels applied."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from topicgrid.design.matrices import as_levels
 from topicgrid.study.coded_model import checked_fit
 from topicgrid.study.documents import read_rows
 from topicgrid.study.label_files import read_labels
-from topicgrid.study.model_files import category_names
+from topicgrid.study.model_files import category_names, group_coding
 from topicgrid.study.results import Results, model_key
 from topicgrid.topics.effects.discoveries import are_discoveries
 from topicgrid.topics.labels import Labels, incomplete_themes, place_labels, theme_topics
@@ -35,11 +36,11 @@ class Findings:
         self,
         results: Results,
         labels: str = "",
-        reading: ReadingSettings | None = None,
+        reading: ReadingSettings | Mapping[str, Any] | None = None,
         checked: str | None = None,
     ) -> None:
         self.results, self.key, self.label_file = results, model_key(results.fit_name), labels
-        self.reading = reading or ReadingSettings()
+        self.reading = ReadingSettings.check(reading)
         self._tables: dict[str, pd.DataFrame] = {}
         self.fit, self.vocabulary, self.preparation = (
             read_json(results.model[name]) for name in ("fit", "vocabulary", "preparation")
@@ -65,9 +66,8 @@ class Findings:
     @property
     def content(self) -> str | None:
         """The column whose groups have their own topics, if any."""
-        if not self.fit.get("has_group_beta"):
-            return None
-        return next(iter(self.fit["extra"]["groups"]["codings"].values()))["column"]
+        is_split = self.fit.get("has_group_beta")
+        return group_coding(self.fit["extra"])["column"] if is_split else None
 
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:
@@ -123,8 +123,9 @@ class Findings:
         # In the first language that has words for it.
         automatic = pd.concat(map(automatic_labels, [*self.language_terms.values(), self.terms]))
         automatic = automatic.groupby(level=0).first().reindex(table.index, fill_value="")
+        answers = table.pop("wordless")  # These are whole texts.
         if self.reading.show_texts:
-            automatic = (("“" + table["wordless"] + "”, ").fillna("") + automatic).str.rstrip(", ")
+            automatic = (("“" + answers + "”, ").fillna("") + automatic).str.rstrip(", ")
         own = pd.DataFrame(
             [
                 (label.label or None, label.theme or None, label.hide)
@@ -136,7 +137,7 @@ class Findings:
         return table.assign(
             label=own["label"].fillna(self.categories).fillna(automatic).astype("str"),
             theme=own["theme"].mask(own["hidden"].eq(True)).astype("str"),
-            automatic=pd.Series(self.categories, table.index).fillna(automatic).astype("str"),
+            automatic=pd.Series(self.categories, table.index, "str").fillna(automatic).astype("str"),
             hidden=own["hidden"].eq(True) | table.get("is_absent", False),
             words=self._words(),
         )

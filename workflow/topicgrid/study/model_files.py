@@ -27,9 +27,9 @@ def category_names(extra: Mapping[str, Any]) -> dict[int, str]:
     return dict(enumerate(extra.get("codebook", ()), 1))
 
 
-def _group_names(extra: Mapping[str, Any]) -> list[str] | None:
-    codings = (extra.get("groups") or {}).get("codings", {})
-    return next((coding["levels"] for coding in codings.values()), None)
+def group_coding(extra: Mapping[str, Any]) -> dict[str, Any]:
+    """The `column` and the `levels` of a stored fit's groups. Empty if it has none."""
+    return next(iter((extra.get("groups") or {}).get("codings", {}).values()), {})
 
 
 class ModelFiles:
@@ -76,9 +76,10 @@ class ModelFiles:
         """The names of the topics that are a codebook's categories."""
         return category_names(self._extra)
 
-    def corpus(self) -> CountedCorpus:
-        """The one that it was fitted to."""
-        return read_counted(self.results, self.has_emptied)
+    def corpus(self, counted: CountedCorpus | None = None) -> CountedCorpus:
+        """The one that it was fitted to. `counted` saves reading its vocabulary's counts again."""
+        counted = counted or read_counted(self.results, self.has_emptied)
+        return replace(counted, groups=self.groups())
 
     def groups(self) -> np.ndarray | None:
         """Those of the rows of its counts, if each has its own topics."""
@@ -87,11 +88,7 @@ class ModelFiles:
     @property
     def group_names(self) -> list[str] | None:
         """In the order of their numbers."""
-        return _group_names(self._extra)
-
-    def with_groups(self, corpus: CountedCorpus) -> CountedCorpus:
-        """Its corpus, as effects need it."""
-        return replace(corpus, groups=self.groups())
+        return group_coding(self._extra).get("levels")
 
     def fit(self) -> Fit:
         """The best start."""
@@ -132,7 +129,9 @@ class ModelFiles:
             extra["encoder"] = read_json(sources.embeddings["encoder"])
         if model.needs().codebook:
             extra["codebook"] = read_json(sources.grid["codebook"])["categories"]
-        save_fit(starts.best, self.results.model, tokens, ids, extra, _group_names(extra))
+        save_fit(
+            starts.best, self.results.model, tokens, ids, extra, group_coding(extra).get("levels")
+        )
         shutil.copyfile(sources.vocabulary["vocabulary"], self.results.model["vocabulary"])
         shutil.copyfile(sources.corpus["preparation"], self.results.model["preparation"])
         for start, beta in starts.others.items():
@@ -143,4 +142,4 @@ class ModelFiles:
     def save_heldout(self, fit: Fit, tokens: Sequence[str]) -> None:
         """Without its θ, which no score needs."""
         bare = replace(fit, theta=fit.theta[:0])
-        save_fit(bare, self.results.heldout_fit, tokens, [], groups=_group_names(self._extra))
+        save_fit(bare, self.results.heldout_fit, tokens, [], groups=self.group_names)

@@ -9,11 +9,11 @@ from typing import Any
 from markupsafe import Markup
 
 from topicgrid.core.storage import read_json
-from topicgrid.reports.blocks import bullets, heading, join, link, paragraph, tag
+from topicgrid.reports.blocks import heading, join, link, paragraph, tag
 from topicgrid.reports.explorer.texts import describe_texts
 from topicgrid.reports.explorer.topics import describe_topics
 from topicgrid.reports.names import counted, model_name
-from topicgrid.reports.pages import ASSETS, write_page
+from topicgrid.reports.pages import ASSETS, NEEDS_SCRIPT, write_page
 from topicgrid.study.findings import Findings
 from topicgrid.study.label_files import read_labels
 from topicgrid.study.model_files import ModelFiles
@@ -39,7 +39,7 @@ def write_explorer(path: str | Path, findings: Findings, columns: Sequence[str])
         paragraph(
             contents, " ", link("This model's report", "index.html"), " has all tables and figures."
         ),
-        tag("noscript", bullets(["Open this file in a browser with JavaScript on."], "warnings")),
+        NEEDS_SCRIPT,
         tag("div", id="explorer"),
         tag("script", Markup(data), type="application/json", id="study"),
     ]
@@ -50,7 +50,7 @@ def write_explorer(path: str | Path, findings: Findings, columns: Sequence[str])
 def _labels(findings: Findings) -> dict[str, Any]:
     """The file that is offered for saving. A person's comments do not belong in a report."""
     path, is_private = findings.label_file, has_private_comments(findings.entries)
-    entries = read_labels(path, with_comments=not is_private)
+    entries = read_labels(path, with_comments=False) if is_private else findings.entries
     return {
         "path": path,
         "version": FORMAT_VERSION,

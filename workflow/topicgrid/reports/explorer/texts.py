@@ -8,6 +8,7 @@ import pandas as pd
 import regex
 
 from topicgrid.design.matrices import as_levels
+from topicgrid.models.checks import token_totals
 from topicgrid.reports.explorer.sample import LONGEST, choose_documents
 from topicgrid.study.documents import read_rows
 from topicgrid.study.findings import Findings
@@ -23,7 +24,7 @@ def describe_texts(
     findings: Findings, corpus: CountedCorpus, beta: np.ndarray, columns: Sequence[str]
 ) -> dict[str, Any]:
     """`documents`, their `columns`, `words`, and the `forms` that lead from one to the other."""
-    counts = np.asarray(corpus.training.sum(axis=0)).ravel()
+    counts = token_totals(corpus.training)
     leading = pd.concat([findings["terms"]["token"], findings["language_terms"]["token"]])
     is_listed = pd.Index(corpus.tokens).isin(leading)
     is_listed[np.argsort(-counts, kind="stable")[:_COMMONEST_WORDS]] = True

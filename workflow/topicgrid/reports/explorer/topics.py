@@ -14,9 +14,10 @@ from topicgrid.reports.topic_page import topic_summary, word_lists
 from topicgrid.study.findings import Findings
 from topicgrid.study.results import model_key
 from topicgrid.topics.layout import topic_circles
+from topicgrid.topics.specifications import CONTRAST
 
 _FIT = ["vocabulary", "model", "k"]
-_CONTRAST = ["effect", "covariate", "level", "reference"]
+_CONTRAST = [column for column in CONTRAST if column != "topic"]
 _ESTIMATE = ["estimate", "low", "high"]
 _MEASURES = "relevance", "prob", "frex"
 _MOST_CONTRASTS = 8  # of one topic
