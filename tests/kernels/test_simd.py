@@ -1,7 +1,7 @@
 import numpy as np
 from numba import njit
 
-from topicgrid.kernels.simd import WIDTH, exp, log, transpose, vectors
+from topicgrid.kernels.simd import WIDTH, exp, four_totals, log, transpose, vectors
 
 
 @njit
@@ -24,3 +24,14 @@ def test_transpose():
     expected = square.T.copy()
     njit(lambda array: transpose(vectors(array), 0))(square)
     np.testing.assert_array_equal(square, expected)
+
+
+def test_four_totals_keep_their_order():
+    rows = np.random.default_rng(0).integers(1000, size=(4, WIDTH)).astype(np.float32)
+
+    @njit
+    def totals(array):
+        x = vectors(array)
+        return four_totals((x[0], x[1], x[2], x[3]))
+
+    assert totals(rows) == tuple(rows.sum(axis=1))

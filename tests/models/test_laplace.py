@@ -86,3 +86,15 @@ def test_an_indefinite_hessian_gets_a_dominant_diagonal():
         np.fill_diagonal(h, np.maximum(h.diagonal(), others + 1 / 50))
     _, nu = problem.block.approximate(model, 0)
     np.testing.assert_allclose(nu, np.linalg.inv(hessians).sum(axis=0), atol=0.03)
+
+
+def test_rough_steps_give_the_usage_and_lead_to_the_modes(problem):
+    block, usage = problem.block, aligned_zeros(*problem.model.beta.shape)
+    block.step(problem.model, usage)
+    even = np.full((11, problem.k), 1 / problem.k)
+    expected = (problem.counts / (even @ problem.beta)).T @ even
+    np.testing.assert_allclose(usage[:, : problem.k], expected, rtol=1e-5)
+    for _ in range(400):
+        block.step(problem.model, usage)
+    for d, eta in enumerate(block.eta.astype(float)):
+        assert np.abs(problem.gradient(eta, d)).max() < 0.02

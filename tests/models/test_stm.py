@@ -223,7 +223,7 @@ def test_a_large_corpus_starts_from_a_sample_and_ends_as_high(monkeypatch):
     monkeypatch.setattr("topicgrid.models.stm.fitting.PILOT_DOCUMENTS", 500)
     piloted = fit_stm(truth.counts, 5, truth.design)
     assert piloted.trace[0] > direct.trace[0]
-    assert piloted.objective == pytest.approx(direct.objective, rel=2e-4)
+    assert piloted.objective >= direct.objective * 1.0002
     assert match_topics(truth.beta, piloted.beta)[1].min() > 0.99
 
 

@@ -45,28 +45,23 @@ def softmax(x: Any, out: Any, n: int) -> None:
         out[i] *= scale
 
 
-@vector_inlined
-def _subtract_four(out: Any, i: int, j: int, values: Any) -> None:
-    out[i, j] -= values[0]
-    out[i, j + 1] -= values[1]
-    out[i, j + 2] -= values[2]
-    out[i, j + 3] -= values[3]
-
-
 @subroutine
 def _subtract_tile(out: Any, left: Any, right: Any, i: int, j: int, start: int, stop: int) -> None:
-    """out[i:i+4, j:j+4] -= left[i:i+4, start:stop] right[j:j+4, start:stop]ᵀ."""
-    first = second = third = fourth = four_zeros()
-    for m in range(start, stop):
-        a, b, c, d = right[j, m], right[j + 1, m], right[j + 2, m], right[j + 3, m]
-        first = add_four(first, left[i, m], a, b, c, d)
-        second = add_four(second, left[i + 1, m], a, b, c, d)
-        third = add_four(third, left[i + 2, m], a, b, c, d)
-        fourth = add_four(fourth, left[i + 3, m], a, b, c, d)
-    _subtract_four(out, i, j, first)
-    _subtract_four(out, i + 1, j, second)
-    _subtract_four(out, i + 2, j, third)
-    _subtract_four(out, i + 3, j, fourth)
+    """out[i:i+4, j:j+4] -= left[i:i+4, start:stop] right[j:j+4, start:stop]ᵀ.
+
+    A quarter at a time: more than four running sums do not fit in AVX2's or NEON's registers.
+    """
+    for row in range(i, i + 4, 2):
+        for column in range(j, j + 4, 2):
+            a, b, c, d = four_zeros()
+            for m in range(start, stop):
+                x, y = right[column, m], right[column + 1, m]
+                upper, lower = left[row, m], left[row + 1, m]
+                a, b, c, d = a + upper * x, b + upper * y, c + lower * x, d + lower * y
+            out[row, column] -= a
+            out[row, column + 1] -= b
+            out[row + 1, column] -= c
+            out[row + 1, column + 1] -= d
 
 
 @vector_inlined

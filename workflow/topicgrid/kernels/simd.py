@@ -252,6 +252,27 @@ def total(typing: Any, x: Any) -> Any:
 
 
 @intrinsic
+def four_totals(typing: Any, four: Any) -> Any:
+    """The `total` of each of four values, in half the steps."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def pick(a: Any, b: Any, order: list[int]) -> Any:
+            return builder.shuffle_vector(a, b, ir.VectorType(_INT, len(order))(order))
+
+        def fold(a: Any, b: Any, order: list[int], gap: int) -> Any:
+            return builder.fadd(pick(a, b, order), pick(a, b, [i + gap for i in order]))
+
+        a, b, c, d = (fold(x, x, [*range(8)], 8) for x in cgutils.unpack_tuple(builder, values[0]))
+        left, right = (fold(*pair, [0, 1, 2, 3, 8, 9, 10, 11], 4) for pair in ((a, c), (b, d)))
+        pairs = fold(left, right, [0, 1, 8, 9, 4, 5, 12, 13], 2)
+        sums = fold(pairs, pairs, [0, 2, 4, 6], 1)
+        totals = [builder.extract_element(sums, _INT(i)) for i in range(4)]
+        return context.make_tuple(builder, signature.return_type, totals)
+
+    return types.UniTuple(types.float32, 4)(four), emit
+
+
+@intrinsic
 def sqrt(typing: Any, x: Any) -> Any:
     def emit(builder: Any, x: Any) -> Any:
         kind, name = ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.sqrt.v{WIDTH}f32"
@@ -327,3 +348,22 @@ def add_four(sums: Any, x: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
 @vector_inlined
 def four_zeros() -> Any:
     return splat(0), splat(0), splat(0), splat(0)
+
+
+@vector_inlined
+def _four_places(start: Any) -> Any:
+    """Unsigned, so that numba does not test them for being negative."""
+    i = np.uint64(start)
+    return i, i + np.uint64(1), i + np.uint64(2), i + np.uint64(3)
+
+
+@vector_inlined
+def get_four(array: np.ndarray, start: Any) -> Any:
+    a, b, c, d = _four_places(start)
+    return array[a], array[b], array[c], array[d]
+
+
+@vector_inlined
+def set_four(array: np.ndarray, start: Any, values: Any) -> None:
+    a, b, c, d = _four_places(start)
+    array[a], array[b], array[c], array[d] = values

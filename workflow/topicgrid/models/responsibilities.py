@@ -15,7 +15,11 @@ import numpy as np
 from topicgrid.kernels import simd
 from topicgrid.kernels.simd import (
     WIDTH,
+    add_four,
+    four_totals,
+    four_zeros,
     maximum,
+    set_four,
     splat,
     total,
     vector_inlined,
@@ -47,8 +51,10 @@ class Scratch(NamedTuple):
     """Working memory for one document, whose counts are taken WIDTH at a time."""
 
     shares: np.ndarray  # (WIDTH, P), each count's γ before it is normalised
+    partial: np.ndarray  # (WIDTH, WIDTH), their sums in each lane
     norms: np.ndarray  # (WIDTH,), their sums
     weights: np.ndarray  # (WIDTH,), count / norm
+    mass: np.ndarray  # (P,), N_dk + α_k
     side: np.ndarray  # (P,), (N_dk + α_k) / (N_k + V η)
     fresh: np.ndarray  # (P,), the document's new N_dk
     ahead: np.ndarray  # (P,), N_dk extrapolated
@@ -56,37 +62,67 @@ class Scratch(NamedTuple):
     @classmethod
     def allocate(cls, width: int) -> "Scratch":
         zeros = simd.aligned_zeros
-        return cls(zeros(WIDTH, width), *zeros(2, WIDTH), *zeros(3, width))
+        return cls(zeros(WIDTH, width), zeros(WIDTH, WIDTH), *zeros(2, WIDTH), *zeros(4, width))
 
 
 @vector_inlined
-def _weigh(tokens: Any, n: int, document: Any, topics: Any, scratch: Any, word_sums: Any) -> None:
-    """Fill `shares` and `norms` for the first n tokens."""
+def _four_tokens(tokens: np.ndarray, j: int, n: int) -> Any:
+    """From j on. The last of the n fills what is missing."""
+    places = (
+        np.uint64(j),
+        np.uint64(min(j + 1, n - 1)),
+        np.uint64(min(j + 2, n - 1)),
+        np.uint64(min(j + 3, n - 1)),
+    )
+    return tokens[places[0]], tokens[places[1]], tokens[places[2]], tokens[places[3]]
+
+
+@vector_inlined
+def _weigh(tokens: Any, n: int, topics: Any, scratch: Any) -> None:
+    """Fill `norms` for the first n tokens, as EM has them."""
+    words, side, eta = vectors(topics.words), vectors(scratch.side), topics.eta
+    for j in range(0, n, 4):
+        w, x, y, z = _four_tokens(tokens, j, n)
+        norms = four_zeros()
+        for c in range(len(topics.unroll)):
+            rows = words[w, c] + eta, words[x, c] + eta, words[y, c] + eta, words[z, c] + eta
+            norms = add_four(norms, side[c], rows[0], rows[1], rows[2], rows[3])
+        set_four(scratch.norms, j, four_totals(norms))
+
+
+@vector_inlined
+def _without_own(gamma: Any, mass: Any, alpha: Any, word: Any, eta: Any, fitting: bool) -> Any:
+    """(N_dk + α_k) (N_wk + η) without the token. A new document's tokens are not in N_wk."""
+    return maximum(mass - gamma, alpha) * (maximum(word - gamma, eta) if fitting else word)
+
+
+@vector_inlined
+def _leave_out(tokens: Any, n: int, topics: Any, scratch: Any, word_sums: Any) -> None:
+    """Fill `shares` and `norms` for the first n tokens, as CVB0 has them."""
     words, scale, alpha = vectors(topics.words), vectors(topics.scale), vectors(topics.alpha)
-    shares, side, own = vectors(scratch.shares), vectors(scratch.side), vectors(document)
-    chunks, eta, fitting = len(topics.unroll), topics.eta, len(word_sums) > 0
+    shares, side, mass = vectors(scratch.shares), vectors(scratch.side), vectors(scratch.mass)
+    eta, fitting = topics.eta, len(word_sums) > 0
+    vectors(scratch.weights)[0] = 1 / vectors(scratch.norms)[0]
     for j in range(n):
-        w, norm, coming = tokens[j], splat(0), tokens[min(j + AHEAD, len(tokens) - 1)]
-        for c in range(chunks):
+        w, inverse, norm = tokens[np.uint64(j)], scratch.weights[np.uint64(j)], splat(0)
+        for c in range(len(topics.unroll)):
             if fitting:
-                simd.prefetch(words, (coming, c))
                 simd.prefetch(vectors(word_sums), (w, c))
-            share = side[c] * (words[w, c] + eta)
+            word = words[w, c] + eta
+            share = (
+                _without_own(side[c] * word * inverse, mass[c], alpha[c], word, eta, fitting)
+                * scale[c]
+            )
             shares[j, c] = share
             norm += share
-        scratch.norms[j] = total(norm)
-    if not topics.leave_out:
-        return
-    for j in range(n):
-        w, norm, inverse = tokens[j], splat(0), np.float32(1) / scratch.norms[j]
-        for c in range(chunks):
-            gamma, in_topic = shares[j, c] * inverse, words[w, c]
-            if fitting:  # A new document's tokens are not in N_wk.
-                in_topic = maximum(in_topic - gamma, 0)
-            share = (maximum(own[c] - gamma, 0) + alpha[c]) * (in_topic + eta) * scale[c]
-            shares[j, c] = share
-            norm += share
-        scratch.norms[j] = total(norm)
+        vectors(scratch.partial)[j] = norm
+    partial = vectors(scratch.partial)
+    for j in range(0, n, 4):
+        set_four(
+            scratch.norms,
+            j,
+            four_totals((partial[j], partial[j + 1], partial[j + 2], partial[j + 3])),
+        )
 
 
 @vector_inlined
@@ -96,31 +132,41 @@ def _share(cells: Any, d: int, document: Any, topics: Any, scratch: Any, word_su
     Returns the document's log likelihood; with `leave_out`, of each token given all the others.
     """
     shares, fresh, norms = vectors(scratch.shares), vectors(scratch.fresh), vectors(scratch.norms)
-    chunks, weights, likelihood = len(topics.unroll), scratch.weights, 0.0
+    words, side = vectors(topics.words), vectors(scratch.side)
+    chunks, weights, likelihood = len(topics.unroll), scratch.weights, splat(0)
     masses = splat(0)
     for c in range(chunks):
         mass = vectors(document)[c] + vectors(topics.alpha)[c]
-        vectors(scratch.side)[c], fresh[c] = mass * vectors(topics.scale)[c], 0
+        vectors(scratch.mass)[c], side[c], fresh[c] = mass, mass * vectors(topics.scale)[c], 0
         masses += mass
     to_probability = 1 / max(total(masses) - topics.leave_out, topics.alpha[0])
     for start in range(cells.starts[d], cells.starts[d + 1], WIDTH):
         n = min(WIDTH, cells.starts[d + 1] - start)
         tokens, counts = cells.tokens[start:], cells.counts[start:]
-        _weigh(tokens, n, document, topics, scratch, word_sums)
+        _weigh(tokens, n, topics, scratch)
+        if topics.leave_out:
+            _leave_out(tokens, n, topics, scratch, word_sums)
         used = simd.lane_numbers() < n
-        for j in range(n):
-            weights[j] = counts[j]
-        count, norm = simd.where(used, vectors(weights)[0], 0), simd.where(used, norms[0], 1)
-        likelihood += total(count * simd.log(norm * to_probability))
+        if len(counts) < WIDTH:
+            for j in range(n):
+                weights[j] = counts[j]
+            count = vectors(weights)[0]
+        else:
+            count = vectors(counts)[0]
+        count, norm = simd.where(used, count, 0), simd.where(used, norms[0], 1)
+        likelihood += count * simd.log(norm * to_probability)
         vectors(weights)[0] = count / norm
-        for j in range(n):
-            w, weight = tokens[j], weights[j]
-            for c in range(chunks):
-                share = shares[j, c] * weight
-                fresh[c] += share
+        for c in range(chunks):
+            gathered = fresh[c]
+            for j in range(n):
+                w = tokens[np.uint64(j)]
+                share = shares[j, c] if topics.leave_out else side[c] * (words[w, c] + topics.eta)
+                share *= weights[np.uint64(j)]
+                gathered += share
                 if len(word_sums):
                     vectors(word_sums)[w, c] += share
-    return likelihood
+            fresh[c] = gathered
+    return total(likelihood)
 
 
 @vector_inlined

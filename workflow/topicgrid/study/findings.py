@@ -137,7 +137,9 @@ class Findings:
         return table.assign(
             label=own["label"].fillna(self.categories).fillna(automatic).astype("str"),
             theme=own["theme"].mask(own["hidden"].eq(True)).astype("str"),
-            automatic=pd.Series(self.categories, table.index, "str").fillna(automatic).astype("str"),
+            automatic=pd.Series(self.categories, table.index, "str")
+            .fillna(automatic)
+            .astype("str"),
             hidden=own["hidden"].eq(True) | table.get("is_absent", False),
             words=self._words(),
         )

@@ -3,9 +3,7 @@
 θ_d ~ Dirichlet(α), β_k ~ Dirichlet(η, ..., η), and words are drawn from θ_d β.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,17 +11,15 @@ from scipy import sparse
 
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.checks import as_counts, as_training_counts
+from topicgrid.models.concentration import TOLERANCE, measured_sweeps
 from topicgrid.models.cvb0 import Cvb0
 from topicgrid.models.expected_counts import fold_in
 from topicgrid.models.fit import NO_SHARE, Fit
 from topicgrid.models.inputs import Inputs
-from topicgrid.models.lda.concentration import TokenPairs
 from topicgrid.models.stopping import Progress, check_stopping, iterate, range_under
 
 THETA_TOLERANCE = 1e-3
 HIT_WEIGHT = 6  # A keyword counts as this many further tokens, which only its category's topic has.
-# The sweeps before which the sum of α is measured. Topics form better while it is too large.
-_MEASURED = (1, 8, 16)
 
 
 @dataclass(eq=False, repr=False)
@@ -70,7 +66,7 @@ def fit_lda(
     threads: int = 1,
     *,
     max_iter: int = 1000,
-    tol: float = 2e-4,
+    tol: float = TOLERANCE,
     progress: Progress | None = None,
 ) -> LdaFit:
     """Fit K topics to `counts` (D, V) from one random start.
@@ -86,20 +82,8 @@ def fit_lda(
     check_stopping(max_iter, tol)
     with block_map(threads) as each:
         cvb0 = Cvb0(counts, k, seed, each)
-        run = iterate(
-            _sweeps(cvb0, TokenPairs(counts, cvb0.state.lengths)),
-            max_iter,
-            range_under(tol),
-            progress,
-        )
+        run = iterate(measured_sweeps(cvb0, counts), max_iter, range_under(tol), progress)
         alpha, eta, beta = cvb0.alpha, cvb0.eta, cvb0.state.beta(cvb0.eta)
         del cvb0
         theta, _ = fold_in(counts, beta, alpha, True, THETA_TOLERANCE, each)
     return LdaFit(beta, theta, float(run.trace[-1]), *run, alpha=alpha, eta=eta)
-
-
-def _sweeps(cvb0: Cvb0, pairs: TokenPairs) -> Iterator[float]:
-    for sweep in count(1):
-        if sweep in _MEASURED:
-            cvb0.limit_alpha(pairs.most_alpha(cvb0))
-        yield cvb0.iterate()

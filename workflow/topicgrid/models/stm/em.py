@@ -37,7 +37,10 @@ R_STEPS = 10
 MOMENTUM = 0.9
 GAMMA_MOMENTUM = 0.7  # Γ drifts without end where a topic is absent, and needs no help with that
 WARM_UP = 2  # iterations without momentum, while η is still far from its modes
-SWEEPS = 3  # updates of η and β alone for each one with ν, which costs as much as several
+# ν costs as much as many rough sweeps. So an iteration finds it once, after some rounds that each
+# update η and β a few times and then the prior.
+ROUNDS, SWEEPS = 3, 3
+FIRST_STEPS, LATER_STEPS = 10, 3  # of L-BFGS, before ν
 MIN_VARIANCE = 1e-3  # Twin topics would drive Σ to where single precision cannot invert it.
 MAX_SIGMA_RATIO = 1.25  # momentum follows no larger change of a variance
 
@@ -75,9 +78,9 @@ class Em:
 
     def iterate(self) -> float:
         """An E-step and an M-step. Returns the bound between the two."""
-        bound, prior = self._estimate(self.model._replace(plain_steps=R_STEPS), FULL_SOLVE)
+        bound, mean_nu = self._approximate(self.model._replace(plain_steps=R_STEPS), FULL_SOLVE)
         self._update_beta(momentum=0.0, floor=0.0)
-        self._set_prior(prior)
+        self._set_prior(self._best_prior(mean_nu))
         return bound
 
     def beta(self) -> np.ndarray:
@@ -111,18 +114,24 @@ class Em:
     def _with_normaliser(self, bound: float) -> float:
         return float(bound - 0.5 * self.n * np.linalg.slogdet(self.prior.sigma)[1])
 
-    def _estimate(self, model: Model, max_steps: int) -> tuple[float, Prior]:
-        """An E-step with ν. Returns the bound, and the M-step's Γ and Σ."""
+    def _approximate(self, model: Model, max_steps: int) -> tuple[float, np.ndarray]:
+        """An E-step with ν. Returns the bound and mean ν."""
+        results = self.each(
+            lambda i: self.blocks[i].approximate(model, max_steps, self.usage[i]),
+            range(len(self.blocks)),
+        )
+        bound, nu = _add_up(results)
+        return self._with_normaliser(bound), nu / self.n
 
-        def statistics(i: int) -> tuple[Any, ...]:
-            block = self.blocks[i]
-            bound, nu = block.approximate(model, max_steps, self.usage[i])
+    def _best_prior(self, mean_nu: np.ndarray) -> Prior:
+        """The M-step's Γ and Σ."""
+
+        def products(block: Block) -> tuple[np.ndarray, np.ndarray]:
             eta = block.eta.astype(np.float64)
-            return bound, nu, self.regression.scores[block.rows].T @ eta, eta.T @ eta
+            return self.regression.scores[block.rows].T @ eta, eta.T @ eta
 
-        bound, nu, cross, squares = _add_up(self.each(statistics, range(len(self.blocks))))
-        coefficients, residual_squares = self.regression.fit(cross, squares)
-        return self._with_normaliser(bound), Prior(coefficients, (nu + residual_squares) / self.n)
+        coefficients, squares = self.regression.fit(*_add_up(self.each(products, self.blocks)))
+        return Prior(coefficients, mean_nu + squares / self.n)
 
     def _set_prior(self, prior: Prior) -> None:
         def set_mean(block: Block) -> None:
@@ -144,9 +153,11 @@ class AcceleratedEm(Em):
     hundreds of iterations in nearly one direction.
     """
 
-    iterations = 0
+    iterations, rounds = 0, WARM_UP
     last_bound = -np.inf
     last_estimate: Prior
+    is_rising: bool
+    information: np.ndarray  # ν⁻¹ − Σ⁻¹: what words add to the prior, which changes only slowly
     first_floor, floor_decay = FIRST_FLOOR, FLOOR_DECAY
 
     def __init__(
@@ -164,22 +175,33 @@ class AcceleratedEm(Em):
 
     def iterate(self) -> float:
         self.iterations += 1
-        warm = self.iterations > WARM_UP
-        floor = max(self.first_floor * self.floor_decay**self.iterations if warm else 0, LAST_FLOOR)
-        for _ in range(SWEEPS if warm else 0):
-            self.each(self._sweep, range(len(self.blocks)))
-            self._update_beta(MOMENTUM, floor)
-        bound, estimate = self._estimate(self.model, 2 if warm else 10)
-        shortfall = max(MIN_VARIANCE - np.linalg.eigvalsh(estimate.sigma)[0], 0)
-        estimate = estimate._replace(sigma=estimate.sigma + shortfall * np.eye(self.k - 1))
-        self._update_beta(MOMENTUM if warm else 0.0, floor)
-        rising = warm and bound > self.last_bound
-        self._set_prior(_extrapolate(self.last_estimate, estimate) if rising else estimate)
-        self.last_bound, self.last_estimate = bound, estimate
+        is_warm, floor = self.iterations > WARM_UP, LAST_FLOOR
+        for done in range(ROUNDS if is_warm else 0):
+            if done:
+                nu = np.linalg.inv(np.linalg.inv(self.prior.sigma) + self.information)
+                self._update_prior(nu, self.is_rising)
+            self.rounds += 1
+            floor = max(self.first_floor * self.floor_decay**self.rounds, LAST_FLOOR)
+            for _ in range(SWEEPS):
+                self.each(self._sweep, range(len(self.blocks)))
+                self._update_beta(MOMENTUM, floor)
+        bound, nu = self._approximate(self.model, LATER_STEPS if is_warm else FIRST_STEPS)
+        values, axes = np.linalg.eigh(np.linalg.inv(nu) - np.linalg.inv(self.prior.sigma))
+        self.information = axes * np.maximum(values, 0) @ axes.T
+        self.is_rising, self.last_bound = bound > self.last_bound, bound
+        self._update_beta(MOMENTUM * is_warm, floor)
+        self._update_prior(nu, is_warm and self.is_rising)
         return bound
 
+    def _update_prior(self, mean_nu: np.ndarray, with_momentum: bool) -> None:
+        best = self._best_prior(mean_nu)
+        shortfall = max(MIN_VARIANCE - np.linalg.eigvalsh(best.sigma)[0], 0)
+        best = best._replace(sigma=best.sigma + shortfall * np.eye(self.k - 1))
+        self._set_prior(_extrapolate(self.last_estimate, best) if with_momentum else best)
+        self.last_estimate = best
+
     def _sweep(self, i: int) -> None:
-        self.blocks[i].improve(self.model, 1, self.usage[i])
+        self.blocks[i].step(self.model, self.usage[i])
 
 
 def _add_up(results: list[tuple[Any, ...]]) -> list[Any]:

@@ -31,14 +31,14 @@ from topicgrid.models.stm.posterior import (
 )
 from topicgrid.models.stm.prevalence import as_design
 from topicgrid.models.stm.spectral import Cooccurrence
-from topicgrid.models.stm.start import is_refined, own_anchors, starting_topics
+from topicgrid.models.stm.start import own_anchors, starting_topics
 from topicgrid.models.stm.twins import without_twins
 from topicgrid.models.stopping import Progress, check_stopping, gain_under, iterate, range_under
 
 R_TOLERANCE = 1e-5
-TOLERANCE = 6e-5
-ROUGH_TOLERANCE = 3e-4  # of the fit from which one with content starts
-WINDOW = 10  # iterations
+TOLERANCE = 2e-4
+ROUGH_TOLERANCE = 1e-3  # of the fit from which one with content starts
+WINDOW = 3  # iterations
 PILOT_DOCUMENTS = 20_000
 SHARED_ANCHORS = with_spares(100)
 
@@ -122,10 +122,10 @@ def fit_stm(
         content: Each document's group, numbered from 0. Each gets its own version of each topic.
         seed: None for the spectral start, a number for a random one.
         tol: The fit stops when the bound changes by less than this share of itself an iteration,
-            over ten iterations (one with `match_r`). By default 6e-5, less on a small corpus, and
+            over three iterations (one with `match_r`). By default 2e-4, less on a small corpus, and
             1e-5 with `match_r`. 0 runs all `max_iter`.
-        anchors: At least K columns from `find_anchors`, to share that work between fits. On a
-            small corpus the start also uses spare ones: give 2 K + 12.
+        anchors: At least K columns from `find_anchors`, to share that work between fits. The
+            start also uses spare ones: give 2 K + 12.
         progress: Called with each iteration's number, from 1, and bound.
     """
     counts = as_training_counts(counts, k)
@@ -165,23 +165,19 @@ def fit_stm(
             mean_nu=mean_nu,
             prior_mean=eta.mean(axis=0),
             prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
-            origin=_origin(counts, seed, match_r, pilot, n_groups),
+            origin=_origin(seed, match_r, pilot, n_groups),
             group_beta=em.group_beta() if isinstance(em, ContentEm) else None,
         )
 
 
-def _origin(
-    counts: sparse.csr_array, seed: int | None, match_r: bool, pilot: StmFit | None, n_groups: int
-) -> str:
+def _origin(seed: int | None, match_r: bool, pilot: StmFit | None, n_groups: int) -> str:
     if pilot:
         first = (
             "without content" if n_groups > 1 else f"to a sample of {len(pilot.theta):,} documents"
         )
         return f"a first fit {first}, itself from {pilot.origin}"
     start = "a spectral start (Arora et al. 2013)" if seed is None else "a random start"
-    return start + " with spare topics, which were refined by LDA and merged" * is_refined(
-        counts, match_r
-    )
+    return start + " with spare topics, which were refined by LDA and merged" * (not match_r)
 
 
 def _as_groups(content: Any, n_documents: int, match_r: bool) -> tuple[np.ndarray, int]:

@@ -19,13 +19,16 @@ from topicgrid.kernels.simd import (
     absolute,
     add_four,
     aligned_zeros,
+    four_totals,
     four_zeros,
+    get_four,
     lane,
     lane_numbers,
     log,
     maximum,
     minimum,
     padded,
+    set_four,
     splat,
     subroutine,
     total,
@@ -38,7 +41,9 @@ from topicgrid.kernels.simd import (
 
 MEMORY = 6  # steps that L-BFGS remembers
 TOLERANCE = 1e-6  # on gᵀ H⁻¹ g, twice what f could still fall
+GRADIENT_STEPS = 3  # conjugate ones, in a rough step
 MAX_MOVE = 3.0  # of any entry of η in one step
+_NONE, _FOUR = np.uint64(0), np.uint64(4)  # An unsigned index needs no test for being negative.
 WORDS_AT_ONCE = 64  # their responsibilities fit in the first-level cache
 
 
@@ -76,6 +81,7 @@ class LaplaceScratch(NamedTuple):
     changes: np.ndarray  # the same, its y
     factors: np.ndarray  # (2, MEMORY, lanes), its ρ and α
     probabilities: np.ndarray  # θ · β_w for the batch's words
+    ratios: np.ndarray  # c_w over that
     likelihoods: np.ndarray  # (lanes,)
     phi: np.ndarray  # (WORDS_AT_ONCE, K padded), √c_w φ_w
     hessian: np.ndarray  # (K padded, K padded + 1, lanes); the odd width spreads rows in the cache
@@ -89,7 +95,7 @@ def make_scratch(k: int, max_batch_words: int) -> LaplaceScratch:
         **dict.fromkeys(["steps", "changes"], (MEMORY, size, WIDTH)),
         **dict.fromkeys(["hessian", "upper", "minus_nu"], (size, size + 1, WIDTH)),
         "factors": (2, MEMORY, WIDTH),
-        "probabilities": (max_batch_words + WIDTH,),
+        **dict.fromkeys(["probabilities", "ratios"], (max_batch_words + WIDTH,)),
         "likelihoods": (WIDTH,),
         "phi": (WORDS_AT_ONCE, size),
     }
@@ -128,51 +134,104 @@ def e_step(
     return bound
 
 
+@vector_kernel
+def rough_step(
+    documents: Documents, model: Model, scratch: LaplaceScratch, usage: np.ndarray
+) -> None:
+    """Add to `usage`, and then move each η one step without another look at its words.
+
+    It aims at the minimum of a quadratic guess at EM's bound, which bends more than f does.
+    """
+    k = len(documents.eta)
+    stored, eta, move = vectors(documents.eta), vectors(scratch.eta), vectors(scratch.steps[0])
+    for batch in range(len(documents.lengths) // WIDTH):
+        for i in range(k):
+            eta[i] = stored[i, batch]
+        _find_gradient(documents, model, scratch, batch, splat(1))
+        _add_usage(documents, scratch, batch, usage)
+        _conjugate_gradients(model, scratch, k, vectors(documents.lengths)[batch])
+        largest = splat(MAX_MOVE)
+        for i in range(k):
+            largest = maximum(largest, absolute(move[i]))
+        length = MAX_MOVE / largest
+        for i in range(k):
+            stored[i, batch] = eta[i] - length * (move[i] - move[k - 1])
+
+
 @vector_inlined
-def _words_of(documents: Documents, scratch: LaplaceScratch, batch: int, d: int) -> Any:
-    """The words of a batch's document d, their counts, and their place in `probabilities`."""
+def _conjugate_gradients(model: Model, scratch: LaplaceScratch, k: int, n: Any) -> None:
+    """`steps[0]` ≈ B⁻¹ g, where vᵀ B v = vᵀ Σ⁻¹ v + Σ_k h_k (v_k − θ · v)², and h is the mean of
+    n θ and the expected counts. Uses up the gradient and those counts."""
+    move, left = vectors(scratch.steps[0]), vectors(scratch.gradient)
+    theta, h, scale = vectors(scratch.theta), vectors(scratch.expected), vectors(scratch.diagonal)
+    direction, product = vectors(scratch.direction), vectors(scratch.residual)
+    for i in range(k):
+        h[i] = 0.5 * (n * theta[i] + h[i])
+        move[i], direction[i], scale[i] = 0, 0, 1 / (model.precision[i, i] + h[i])
+    before = splat(1)
+    for _ in range(GRADIENT_STEPS):
+        size, mean, pull, bend = splat(1e-12), splat(0), splat(0), splat(1e-12)
+        for i in range(k):
+            size += left[i] * left[i] * scale[i]
+        kept, before = size / before, size
+        for i in range(k):
+            direction[i] = left[i] * scale[i] + kept * direction[i]
+            mean += theta[i] * direction[i]
+        multiply(model.precision, direction, product, k)
+        for i in range(k):
+            apart = h[i] * (direction[i] - mean)
+            product[i] += apart
+            pull += apart
+        for i in range(k):
+            product[i] -= theta[i] * pull
+            bend += direction[i] * product[i]
+        length = where(size > TOLERANCE, size / maximum(bend, 1e-3 * size), 0)
+        for i in range(k):
+            move[i] += length * direction[i]
+            left[i] -= length * product[i]
+
+
+@vector_inlined
+def _words_of(documents: Documents, batch: int, d: int) -> Any:
+    """Where the words of a batch's document d start, in the block and in the batch, and how many
+    they are."""
     first = batch * WIDTH
     start, stop = documents.starts[first + d], documents.starts[first + d + 1]
-    probabilities = scratch.probabilities[start - documents.starts[first] :]
-    return documents.words[start:stop], documents.counts[start:], probabilities
+    return np.uint64(start), np.uint64(start - documents.starts[first]), np.uint64(stop - start)
 
 
 @subroutine
 def _sum_words(
     documents: Documents, model: Model, scratch: LaplaceScratch, batch: int, changed: Any
 ) -> None:
-    """For the documents in the `changed` lanes: θ · β_w, Σ c_w β_w / (θ · β_w), the likelihood."""
+    """For the documents in the `changed` lanes: θ · β_w, c_w over that, and their sum with β_w.
+
+    Each is a loop of its own, so that no step waits for the one before.
+    """
     beta, chunks = vectors(model.beta), model.beta.shape[1] // WIDTH
     theta, sums = vectors(scratch.theta_by_document), vectors(scratch.expected_by_document)
+    words, p, r = documents.words, scratch.probabilities, scratch.ratios
     for d in range(WIDTH):
-        if not lane(changed, d):
-            continue
-        words, counts, p = _words_of(documents, scratch, batch, d)
-        for c in range(chunks):
-            sums[WIDTH * c + d] = 0
-        for quad in range(len(words) // 4):
-            i = 4 * quad
-            w, x, y, z = words[i], words[i + 1], words[i + 2], words[i + 3]
+        start, place, n_words = _words_of(documents, batch, d)
+        for quad in range(n_words // _FOUR if lane(changed, d) else _NONE):
+            w, x, y, z = get_four(words, start + _FOUR * quad)
             dots = four_zeros()
             for c in range(chunks):
                 share = theta[WIDTH * c + d]
                 dots = add_four(dots, share, beta[w, c], beta[x, c], beta[y, c], beta[z, c])
-            pw, px, py, pz = total(dots[0]), total(dots[1]), total(dots[2]), total(dots[3])
-            p[i], p[i + 1], p[i + 2], p[i + 3] = pw, px, py, pz
-            rw, rx = counts[i] / pw, counts[i + 1] / px
-            ry, rz = counts[i + 2] / py, counts[i + 3] / pz
-            for c in range(chunks):
-                four = rw * beta[w, c] + rx * beta[x, c] + ry * beta[y, c] + rz * beta[z, c]
-                sums[WIDTH * c + d] += four
+            set_four(p, place + _FOUR * quad, four_totals(dots))
+    counts = documents.counts[documents.starts[batch * WIDTH] :]
+    for j in range((np.int64(place + n_words) + WIDTH - 1) // WIDTH):
+        vectors(r)[j] = vectors(counts)[j] / vectors(p)[j]
     for d in range(WIDTH):
-        if not lane(changed, d):
-            continue
-        words, counts, p = _words_of(documents, scratch, batch, d)
-        likelihood = splat(0)
-        for j in range((len(words) + WIDTH - 1) // WIDTH):
-            inside = lane_numbers() < len(words) - WIDTH * j
-            likelihood += where(inside, vectors(counts)[j] * log(vectors(p)[j]), 0)
-        scratch.likelihoods[d] = total(likelihood)
+        start, place, n_words = _words_of(documents, batch, d)
+        for c in range(chunks if lane(changed, d) else 0):
+            weighted = splat(0)
+            for quad in range(n_words // _FOUR):
+                w, x, y, z = get_four(words, start + _FOUR * quad)
+                rw, rx, ry, rz = get_four(r, place + _FOUR * quad)
+                weighted += rw * beta[w, c] + rx * beta[x, c] + ry * beta[y, c] + rz * beta[z, c]
+            sums[WIDTH * c + d] = weighted
 
 
 @subroutine
@@ -184,10 +243,10 @@ def _copy_transposed(source: np.ndarray, target: np.ndarray) -> None:
 
 
 @subroutine
-def _evaluate(
+def _find_gradient(
     documents: Documents, model: Model, scratch: LaplaceScratch, batch: int, changed: Any
 ) -> Any:
-    """f at `scratch.eta`, leaving θ, the expected counts and the gradient in `scratch`."""
+    """Leave θ, the expected counts and the gradient at `scratch.eta`. Returns f's first term."""
     k = len(documents.eta)
     eta, theta, expected = vectors(scratch.eta), vectors(scratch.theta), vectors(scratch.expected)
     residual, gradient = vectors(scratch.residual), vectors(scratch.gradient)
@@ -204,7 +263,26 @@ def _evaluate(
         penalty += residual[i] * gradient[i]
         expected[i] *= theta[i]
         gradient[i] += n * theta[i] - expected[i]
-    return 0.5 * penalty - vectors(scratch.likelihoods)[0]
+    return 0.5 * penalty
+
+
+@subroutine
+def _evaluate(
+    documents: Documents, model: Model, scratch: LaplaceScratch, batch: int, changed: Any
+) -> Any:
+    """The same, and returns f."""
+    penalty = _find_gradient(documents, model, scratch, batch, changed)
+    for d in range(WIDTH):
+        if not lane(changed, d):
+            continue
+        start, place, n_words = _words_of(documents, batch, d)
+        counts, p = vectors(documents.counts[start:]), vectors(scratch.probabilities[place:])
+        likelihood = splat(0)
+        for j in range((np.int64(n_words) + WIDTH - 1) // WIDTH):
+            inside = lane_numbers() < np.int64(n_words) - WIDTH * j
+            likelihood += where(inside, counts[j] * log(p[j]), 0)
+        scratch.likelihoods[d] = total(likelihood)
+    return penalty - vectors(scratch.likelihoods)[0]
 
 
 @subroutine
@@ -288,27 +366,33 @@ def _add_usage(
 ) -> None:
     out, theta = vectors(usage), vectors(scratch.theta_by_document)
     for d in range(WIDTH):
-        words, counts, p = _words_of(documents, scratch, batch, d)
+        start, place, n_words = _words_of(documents, batch, d)
         for c in range(usage.shape[1] // WIDTH):
             share = theta[WIDTH * c + d]
-            for i in range(len(words)):
-                out[words[i], c] += counts[i] / p[i] * share
+            for quad in range(n_words // _FOUR):
+                words = get_four(documents.words, start + _FOUR * quad)
+                ratios = get_four(scratch.ratios, place + _FOUR * quad)
+                out[words[0], c] += ratios[0] * share
+                out[words[1], c] += ratios[1] * share
+                out[words[2], c] += ratios[2] * share
+                out[words[3], c] += ratios[3] * share
 
 
-@subroutine
-def _add_outer_products(phi: np.ndarray, n_words: int, k: int, hessian: Any, d: int) -> None:
+@vector_inlined
+def _add_outer_products(
+    phi: np.ndarray, n_words: int, k: int, hessian: Any, d: int, is_first: bool
+) -> None:
     """Add φᵀφ to document d's lower triangle, which is still transposed."""
     rows = vectors(phi)
-    for a in range(0, k - 1, 8):
+    for a in range(0, k - 1, 4):
         for c in range(a // WIDTH + 1):
-            low = high = four_zeros()
+            sums, b = four_zeros(), WIDTH * c + d
+            if not is_first:
+                sums = hessian[a, b], hessian[a + 1, b], hessian[a + 2, b], hessian[a + 3, b]
             for i in range(n_words):
-                x, f = rows[i, c], phi[i, a:]
-                low = add_four(low, x, f[0], f[1], f[2], f[3])
-                high = add_four(high, x, f[4], f[5], f[6], f[7])
-            for j in range(4):
-                hessian[a + j, WIDTH * c + d] += low[j]
-                hessian[a + 4 + j, WIDTH * c + d] += high[j]
+                f = get_four(phi[i], np.uint64(a))
+                sums = add_four(sums, rows[i, c], f[0], f[1], f[2], f[3])
+            hessian[a, b], hessian[a + 1, b], hessian[a + 2, b], hessian[a + 3, b] = sums
 
 
 @subroutine
@@ -320,18 +404,21 @@ def _fill_hessian(documents: Documents, model: Model, scratch: LaplaceScratch, b
     k, n = len(documents.eta), vectors(documents.lengths)[batch]
     hessian, phi, beta = vectors(scratch.hessian), vectors(scratch.phi), vectors(model.beta)
     theta, shares = vectors(scratch.theta), vectors(scratch.theta_by_document)
-    for a in range(len(scratch.hessian)):
-        for b in range((a // WIDTH + 1) * WIDTH):
-            hessian[a, b] = 0
     for d in range(WIDTH):
-        words, counts, p = _words_of(documents, scratch, batch, d)
-        for first in range(0, len(words), WORDS_AT_ONCE):
-            n_words = min(WORDS_AT_ONCE, len(words) - first)
+        start, place, length = _words_of(documents, batch, d)
+        words, counts, p = (
+            documents.words[start:],
+            documents.counts[start:],
+            scratch.probabilities[place:],
+        )
+        size: Any = np.int64(length)
+        for first in range(0, max(size, 1), WORDS_AT_ONCE):
+            n_words = min(WORDS_AT_ONCE, size - first)
             for i in range(n_words):
                 w, scale = words[first + i], np.sqrt(counts[first + i]) / p[first + i]
                 for c in range(model.beta.shape[1] // WIDTH):
                     phi[i, c] = scale * shares[WIDTH * c + d] * beta[w, c]
-            _add_outer_products(scratch.phi, n_words, k, hessian, d)
+            _add_outer_products(scratch.phi, n_words, k, hessian, d, first == 0)
     for a in range(k - 1):
         for c in range(0, a + 1, WIDTH):
             transpose(hessian, (a, c))

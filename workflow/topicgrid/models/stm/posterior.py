@@ -7,7 +7,7 @@ from scipy import sparse
 
 from topicgrid.kernels.simd import WIDTH, aligned_zeros, padded
 from topicgrid.kernels.threads import split_evenly
-from topicgrid.models.stm.laplace import Documents, Model, e_step, make_scratch
+from topicgrid.models.stm.laplace import Documents, Model, e_step, make_scratch, rough_step
 
 FULL_SOLVE = 500  # steps; nearly all documents need under fifty
 MIN_BETA = 1e-25  # keeps single precision clear of zeros
@@ -69,6 +69,10 @@ class Block:
     def improve(self, model: Model, max_steps: int, usage: np.ndarray = _NO_USAGE) -> float:
         """Move η towards the modes, without ν. Returns the sum of −f."""
         return e_step(self.documents, model, self.scratch, self.batches, max_steps, False, usage)
+
+    def step(self, model: Model, usage: np.ndarray) -> None:
+        """A rough and cheap `improve`."""
+        rough_step(self.documents, model, self.scratch, usage)
 
     def approximate(
         self, model: Model, max_steps: int, usage: np.ndarray = _NO_USAGE

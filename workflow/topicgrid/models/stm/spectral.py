@@ -27,6 +27,7 @@ from topicgrid.kernels.threads import BlockMap, block_map, split_evenly
 from topicgrid.models.checks import as_training_counts, token_totals
 
 MAX_TOKENS = 10_000
+MIXING_STEPS = 500
 
 
 def find_anchors(
@@ -96,7 +97,7 @@ class Cooccurrence:
             chosen.append(row)
         return self.tokens[chosen]
 
-    def topics(self, anchors: Sequence[int] | np.ndarray) -> np.ndarray:
+    def topics(self, anchors: Sequence[int] | np.ndarray, steps: int = MIXING_STEPS) -> np.ndarray:
         """β (K, V) by Bayes' rule, from each word's weights on the anchors."""
         k, n = len(anchors), len(self.tokens)
         if len(np.intersect1d(anchors, self.tokens)) < k:
@@ -112,7 +113,7 @@ class Cooccurrence:
 
         def mix(batches: slice) -> None:
             scratch = aligned_zeros(3, padded(k), WIDTH)
-            _mix_anchors(gram, overlaps, weights, batches.start, batches.stop, scratch)
+            _mix_anchors(gram, overlaps, weights, batches.start, batches.stop, steps, scratch)
 
         self.each(mix, split_evenly(np.arange(padded(n) // WIDTH + 1), 16))
         weights[:, rows] = np.eye(k)
@@ -206,7 +207,9 @@ def _add_product(x: Any, weights: Any, start: int, stop: int, q: Any, out: Any) 
 
 
 @vector_kernel
-def _mix_anchors(gram: Any, overlaps: Any, out: Any, start: int, stop: int, scratch: Any) -> None:
+def _mix_anchors(
+    gram: Any, overlaps: Any, out: Any, start: int, stop: int, steps: int, scratch: Any
+) -> None:
     """Convex weights on the anchors by exponentiated gradient, with one word in each lane.
 
     `gram` is A Aᵀ and `overlaps` (K, V) is A Qᵀ, for the anchors' rows A.
@@ -218,7 +221,7 @@ def _mix_anchors(gram: Any, overlaps: Any, out: Any, start: int, stop: int, scra
         for i in range(k):
             logits[i], weights[i] = 0, 1 / k
         moving, previous = splat(1), splat(np.inf)
-        for _ in range(500):
+        for _ in range(steps):
             multiply(gram, weights, fitted, k)
             squares = splat(0)
             for i in range(k):

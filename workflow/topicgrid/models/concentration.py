@@ -5,16 +5,31 @@ Under a Dirichlet prior, the second token takes the first one's topic with proba
 spread every doubtful token over several topics, and makes the sum about three times too large.
 """
 
+from collections.abc import Iterator
+from itertools import count
+
 import numpy as np
 from scipy import sparse
 
 from topicgrid.models.cvb0 import Cvb0
 
+TOLERANCE = 2e-4  # of the objective, over ten sweeps
+# The sweeps before which the sum of α is measured. Topics form better while it is too large.
+_MEASURED = (1, 8, 16)
 _FEWEST_PAIRS, _MOST_PAIRS = 3_000, 20_000
 # In texts of a few words, set phrases pass for sparse topics, and a lower sum gives worse topics.
 _LEAST_SUM = 1.2
 # Topics that were fitted to these very tokens make the estimate a little low.
 _ALLOWANCE = 1.35
+
+
+def measured_sweeps(cvb0: Cvb0, counts: sparse.csr_array) -> Iterator[float]:
+    """The objective of each further sweep, with α held to what its counts show."""
+    pairs = TokenPairs(counts, cvb0.state.lengths)
+    for sweep in count(1):
+        if sweep in _MEASURED:
+            cvb0.limit_alpha(pairs.most_alpha(cvb0))
+        yield cvb0.iterate()
 
 
 class TokenPairs:
