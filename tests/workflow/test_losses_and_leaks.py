@@ -48,6 +48,7 @@ def folder(first_run, tmp_path):
     return shutil.copytree(first_run, tmp_path / "study")
 
 
+@pytest.mark.slow
 def test_strangers_and_edits_outlive_every_change(folder):
     results, corpus = folder / "output", (folder / CORPUS).read_bytes()
     edited = [f"exports/{FIT}/tables.xlsx", f"topics/{FIT}/labels_draft.yaml"]

@@ -23,6 +23,8 @@ from running import (
     write_study,
 )
 
+pytestmark = pytest.mark.slow
+
 STUDY = small_study(
     corpus={"path": "data/texts.csv", "id": "id", "metadata": "data/people.csv"},
     vocabularies={"words": {"stop_words": ["en", "config/stop.txt"]}},
@@ -64,9 +66,9 @@ def folder(first_run, tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "job"),
     [
-        pytest.param("data/texts.csv", "wheat", "tides", "read_texts", marks=pytest.mark.slow),
-        pytest.param("data/people.csv", "north", "polar", "read_texts", marks=pytest.mark.slow),
-        pytest.param("config/stop.txt", "mast", "tide", "build_vocabulary", marks=pytest.mark.slow),
+        ("data/texts.csv", "wheat", "tides", "read_texts"),
+        ("data/people.csv", "north", "polar", "read_texts"),
+        ("config/stop.txt", "mast", "tide", "build_vocabulary"),
         ("config/labels.yaml", "Alpha", "Omega", "report_topics"),
     ],
 )
@@ -98,7 +100,6 @@ def test_a_pattern_that_touches_only_the_new_documents(folder):
     assert "boilerplate" in methods.read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
 def test_provenance_goes_while_the_results_are_of_two_studies(folder):
     record = folder / "results/provenance.json"
     first = json.loads(record.read_bytes())
@@ -120,7 +121,6 @@ def test_provenance_goes_while_the_results_are_of_two_studies(folder):
     assert not (folder / "results/exports/words/counts.npz").exists()
 
 
-@pytest.mark.slow
 def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
     folder = tmp_path / "study"
     write_study(folder, small_study(models={"lda": {}}), small_corpus(60))
@@ -145,7 +145,6 @@ def test_a_corpus_that_a_rule_of_ones_own_makes_anew(tmp_path):
     }
 
 
-@pytest.mark.slow
 def test_a_script_of_ones_own(folder):
     rule = """
 rule mine:
@@ -172,7 +171,6 @@ rule mine:
     assert "has lost the resource `claim`" in run(folder, "mine", project=folder, fails=True)
 
 
-@pytest.mark.slow
 def test_an_edited_table_that_jobs_read_is_made_again(folder):
     path = folder / "results/corpus/heldout.parquet"
     original = path.read_bytes()
@@ -208,7 +206,6 @@ for name in ("ParquetFile", "read_table", "read_schema", "read_metadata"):
 """
 
 
-@pytest.mark.slow
 def test_rules_declare_every_file_that_they_read(tmp_path):
     folder = tmp_path / "study"
     study = STUDY | {
