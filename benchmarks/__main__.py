@@ -22,7 +22,7 @@ for name, *arguments in [
     *([family, *poliblog] for family in FAMILIES),
     *([family, "--threads", *poliblog, "--cases", *LARGE] for family in FAMILIES),
     *([name] for name in ("corpus", "vocabulary", "features", "study", "scale")),
-    *([name] for name in ("calibration", "placebos", "verdicts")),
+    *([name] for name in ("recovery", "calibration", "placebos", "verdicts")),
     ["content", *poliblog],
     *[["like_r", folder]] * bool(folder),
 ]:

@@ -46,10 +46,10 @@ def fit_family(family: str, counts: object, k: int, design: np.ndarray | None = 
 
 
 def partners(truth: np.ndarray, fit: models.Fit) -> tuple[np.ndarray, np.ndarray]:
-    """For each planted topic, a fitted one, and whether they are alike enough to be the same."""
+    """For each planted topic, a fitted one, and their similarity."""
     similarity = topic_similarity(truth, fit.beta, fit.theta.mean(axis=0) @ fit.beta)
     own, partner = linear_sum_assignment(similarity, maximize=True)
-    return partner, similarity[own, partner] >= FOUND
+    return partner, similarity[own, partner]
 
 
 def one_study(corpus: Simulated, family: str, rng: np.random.Generator) -> pd.DataFrame:
@@ -60,7 +60,7 @@ def one_study(corpus: Simulated, family: str, rng: np.random.Generator) -> pd.Da
     )
     design = build_design(FORMULA, documents).matrix
     fit = fit_family(family, corpus.counts, len(corpus.beta), design)
-    partner, found = partners(corpus.beta, fit)
+    partner, similarity = partners(corpus.beta, fit)
     shares = effects.effect_shares(fit, corpus.counts)[:, partner]
 
     def ask(name: str) -> effects.Question:
@@ -69,7 +69,7 @@ def one_study(corpus: Simulated, family: str, rng: np.random.Generator) -> pd.Da
 
     return effects.estimate_contrasts(ask("group"), shares).assign(
         truth=corpus.differences,
-        found=found,
+        found=similarity >= FOUND,
         placebo=effects.estimate_contrasts(ask("placebo"), shares)["p_value"],
         curve=effects.estimate_trends(ask("day"), shares)["p_value"],
     )

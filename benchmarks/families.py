@@ -14,7 +14,7 @@ from benchmarks.harness import Corpus, print_table, timed
 from topicgrid.kernels.threads import block_map
 from topicgrid.models.fit import Fit
 
-FURTHER_CASES = ["news-40", "reviews-30", "sentences-20"]
+FURTHER_CASES = ["news-40", "reviews-30", "sentences-20", "commons-20", "bundestag-25"]
 CASES = ["inaugural-15", "poliblog-20", "sotu-50", *FURTHER_CASES]
 SEEDS = 1, 2, 3
 ROUNDS = 5
@@ -65,7 +65,7 @@ def run(
     for case in options.cases or available:
         name, topics = case.split("-")
         corpus, k = load(name, options.poliblog), int(topics)
-        fit(corpus.counts, k, max_iter=1)  # Compiles the kernels for this K.
+        fit(corpus.counts, k, max_iter=3)  # Compiles the kernels for this K.
         row = on_two_threads(fit, corpus, k) if options.threads else beside_peer(corpus, k)
         rows.append({fit.__name__: case} | row)
     print_table(rows)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from benchmarks.texts import film_reviews, news_articles, sotu_paragraphs
+from benchmarks.texts import film_reviews, news_articles, parliament_speeches, sotu_paragraphs
 from topicgrid.design.matrices import build_design
 
 ROOT = Path(__file__).parents[1]
@@ -65,13 +65,25 @@ def load_sentences() -> Corpus:
     return count_words(film_reviews("rotten_tomatoes"), "~ label")
 
 
-def count_words(texts: pd.DataFrame, formula: str) -> Corpus:
+def load_commons() -> Corpus:
+    return count_words(parliament_speeches("en/parlspeech-v2-sample-houseofcommons"), "~ party")
+
+
+def load_bundestag() -> Corpus:
+    return count_words(parliament_speeches("de/parlspeech-v2-sample-bundestag"), "~ party", "de")
+
+
+def count_words(texts: pd.DataFrame, formula: str, language: str = "en") -> Corpus:
     """Tokens that occur in five texts, and the texts that have any."""
     from sklearn.feature_extraction.text import CountVectorizer
 
-    stop_words = (ROOT / "workflow/topicgrid/corpus/stop_words/en.txt").read_text().split()
+    stop_words = (
+        (ROOT / f"workflow/topicgrid/corpus/stop_words/{language}.txt").read_text("utf-8").split()
+    )
     vectorizer = CountVectorizer(
-        token_pattern=r"\b[a-z]{2,}\b", stop_words=[w for w in stop_words if w.isalpha()], min_df=5
+        token_pattern=r"\b[a-zäöüß]{2,}\b",
+        stop_words=[w for w in stop_words if w.isalpha()],
+        min_df=5,
     )
     counts = sparse.csr_array(vectorizer.fit_transform(texts["text"])).sorted_indices()
     corpus = Corpus(

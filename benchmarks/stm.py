@@ -2,10 +2,12 @@
 
 Both programs get the same nine tenths of a corpus, the same design, their default settings and one
 thread. Compilation and the conversion of counts to topica's corpus are not timed. Each infers θ for
-the other tenth in its own way, without covariates.
+the other tenth in its own way, without covariates. Ours is also timed when it is cut off after the
+fewest iterations that reach topica's held-out score.
 """
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,22 +23,33 @@ from benchmarks.harness import (
     print_table,
     timed,
 )
-from topicgrid.models import fit_stm
+from topicgrid.models import Fit, fit_stm
 
 CASES = ["inaugural-15", "poliblog-20", "poliblog-60", "sotu-50", "sotu-100", *FURTHER_CASES]
 
 
 def measure(held: HeldOut, k: int) -> list[list[float]]:
-    """Seconds, held-out score and bound: ours, then topica's."""
+    """Seconds, held-out score, bound and seconds to the peer's score: ours, then topica's."""
     counts, design, tokens = held.training
     ours, our_seconds = timed(lambda: fit_stm(counts, k, design), repeats=3)
     documents, peer = topica.Corpus.from_documents(held.training.as_token_lists()), topica.STM(k)
     _, peer_seconds = timed(lambda: peer.fit(documents, design[:, 1:], num_threads=1))
     peer_beta = np.asarray(peer.topic_word)[:, pd.Index(peer.vocabulary).get_indexer(tokens)]
     peer_theta = np.asarray(peer.transform(held.seen.as_token_lists()))
+    peer_score = held.score(peer_theta, peer_beta)
+
+    def score(fit: Fit) -> float:
+        return held.score(fit.infer(held.seen.counts), fit.beta)
+
+    shorter = (
+        timed(partial(fit_stm, counts, k, design, max_iter=n)) for n in range(1, ours.iterations)
+    )
+    level_seconds = next(
+        (seconds for fit, seconds in shorter if score(fit) >= peer_score), our_seconds
+    )
     return [
-        [our_seconds, held.score(ours.infer(held.seen.counts), ours.beta), ours.objective],
-        [peer_seconds, held.score(peer_theta, peer_beta), peer.bound],
+        [our_seconds, score(ours), ours.objective, level_seconds],
+        [peer_seconds, peer_score, peer.bound, peer_seconds],
     ]
 
 
@@ -47,6 +60,7 @@ def beside_topica(corpus: Corpus, k: int) -> dict[str, Any]:
     return {
         "splits": len(seeds),
         "times as fast": f"{peer[0] / ours[0]:.1f}",
+        "to its held-out score": f"{peer[3] / ours[3]:.1f}",
         "seconds": f"{ours[0]:.2f}",
         "topica's seconds": f"{peer[0]:.2f}",
         "held-out": f"{ours[1]:.3f}",

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.calibration import GENERATORS, fit_family, partners, with_usual_filter
+from benchmarks.calibration import FOUND, GENERATORS, fit_family, partners, with_usual_filter
 from benchmarks.harness import print_table
 from topicgrid import models, topics
 from topicgrid.topics.chance import sample_rows
@@ -45,7 +45,8 @@ def rates(generator: str, family: str, n: int, length: int, repeats: int) -> dic
         rng = np.random.default_rng([n, length, repeat])
         corpus = with_usual_filter(GENERATORS[generator](n, length, rng))
         fit, is_robust = are_robust(corpus.counts, family, len(corpus.beta))
-        partner, found = partners(corpus.beta, fit)
+        partner, similarity = partners(corpus.beta, fit)
+        found = similarity >= FOUND
         planted += is_robust[partner[found]].tolist()
         shuffled = topics.shuffle_words(corpus.counts, seed=100 + repeat)
         noise += are_robust(shuffled, family, len(corpus.beta))[1].tolist()

@@ -6,7 +6,7 @@ from planted import plant
 
 from topicgrid.kernels.simd import aligned_zeros
 from topicgrid.models.checks import as_counts
-from topicgrid.models.stm.laplace import Model
+from topicgrid.models.stm.layout import Model
 from topicgrid.models.stm.posterior import FULL_SOLVE, Block, pack_beta, pack_precision, to_theta
 
 

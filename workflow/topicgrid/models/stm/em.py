@@ -19,7 +19,7 @@ from topicgrid.kernels.simd import (
 )
 from topicgrid.kernels.threads import BlockMap
 from topicgrid.models.checks import token_totals
-from topicgrid.models.stm.laplace import Model
+from topicgrid.models.stm.layout import Model
 from topicgrid.models.stm.posterior import (
     FULL_SOLVE,
     MIN_BETA,

@@ -20,7 +20,7 @@ from topicgrid.models.merging import with_spares
 from topicgrid.models.sizes import check_groups
 from topicgrid.models.stm.content import ContentEm
 from topicgrid.models.stm.em import RESUMED_FLOOR, SMALL_CORPUS, AcceleratedEm, Em
-from topicgrid.models.stm.laplace import Model
+from topicgrid.models.stm.layout import Model
 from topicgrid.models.stm.posterior import (
     FULL_SOLVE,
     Block,

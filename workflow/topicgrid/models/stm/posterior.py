@@ -7,7 +7,9 @@ from scipy import sparse
 
 from topicgrid.kernels.simd import WIDTH, aligned_zeros, padded
 from topicgrid.kernels.threads import split_evenly
-from topicgrid.models.stm.laplace import Documents, Model, e_step, make_scratch, rough_step
+from topicgrid.models.stm.laplace import e_step
+from topicgrid.models.stm.layout import Documents, Model, make_scratch
+from topicgrid.models.stm.rough import rough_step
 
 FULL_SOLVE = 500  # steps; nearly all documents need under fifty
 MIN_BETA = 1e-25  # keeps single precision clear of zeros
