@@ -5,16 +5,19 @@ the texts are tokenised only once.
 """
 
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from topicgrid.compiling import kernel
-from topicgrid.core.arrays import as_strings, cut_bytes, ranks_within, string_bytes
+from topicgrid.core.arrays import cut_bytes, offsets_of, ranks_within, string_bytes
+from topicgrid.core.batches import text_batches
 from topicgrid.corpus.settings import DocumentSettings
-from topicgrid.corpus.tokenizer import SPACE, locate_words
+from topicgrid.corpus.tokenizer import SPACE, is_turkish, locate_words, with_small_i
 from topicgrid.corpus.words import AFTER_BREAK, Words
 
 FORM_FEED = 12  # Ends a page.
@@ -33,8 +36,30 @@ def chunk_texts(texts: pd.DataFrame, **settings: Any) -> pd.DataFrame:
 
 def cut_texts(texts: pd.DataFrame, settings: DocumentSettings) -> tuple[pd.DataFrame, Words, Words]:
     """All the pieces of the texts, the pieces' words and the texts' words."""
-    content, text_offsets = string_bytes(as_strings(texts["text"]))
-    words, word_starts = locate_words(content, text_offsets, texts.get("language"))
+    languages = texts.get("language")
+    has_turkish = bool(is_turkish(languages).any())
+    has_pages = any(FORM_FEED in string_bytes(part)[0] for _, part in text_batches(texts["text"]))
+    tables = []
+
+    def cut(rows: slice, part: pa.LargeStringArray) -> Words:
+        table, words = _cut_batch(texts.iloc[rows], part, settings, has_turkish, has_pages)
+        tables.append(table)
+        return words
+
+    words = with_small_i(Words.join(starmap(cut, text_batches(texts["text"]))), languages)
+    documents = pd.concat(tables, ignore_index=True)
+    return documents, replace(words, offsets=offsets_of(documents["n_words"].to_numpy())), words
+
+
+def _cut_batch(
+    texts: pd.DataFrame,
+    strings: pa.LargeStringArray,
+    settings: DocumentSettings,
+    has_turkish: bool,
+    has_pages: bool,
+) -> tuple[pd.DataFrame, Words]:
+    content, text_offsets = string_bytes(strings)
+    words, word_starts = locate_words(content, text_offsets, has_turkish)
     paragraphs, source = _paragraph_starts(content, text_offsets)
     paragraph_words = np.append(np.searchsorted(word_starts, paragraphs), len(word_starts))
     words.flags[paragraph_words[paragraph_words < len(word_starts)]] |= AFTER_BREAK
@@ -67,16 +92,16 @@ def cut_texts(texts: pd.DataFrame, settings: DocumentSettings) -> tuple[pd.DataF
     cuts = paragraphs[blocks[block]]
     cuts[rank > 0] = word_starts[first_words[rank > 0]]
 
-    piece_words = replace(words, offsets=np.append(first_words, len(word_starts)))
     pieces = pc.utf8_trim_whitespace(cut_bytes(content, np.append(cuts, len(content))))
     documents = _number_pieces(texts, source[blocks[block]], settings.unit not in ("text", "pool"))
-    if len(form_feeds := np.flatnonzero(content == FORM_FEED)):
+    if has_pages:
+        form_feeds = np.flatnonzero(content == FORM_FEED)
         openings = np.maximum(cuts, np.append(word_starts, 0)[first_words])
         before = np.searchsorted(form_feeds, [openings, text_offsets[source[blocks[block]]]])
         documents["page"] = 1 + before[0] - before[1]
         pieces = pc.replace_substring_regex(pieces, r" ?\f+ ?", " ")
-    documents = documents.assign(text=pd.array(pieces, "str"), n_words=piece_words.lengths)
-    return documents, piece_words, words
+    n_words = np.diff(first_words, append=len(word_starts))
+    return documents.assign(text=pd.array(pieces, "str"), n_words=n_words), words
 
 
 def evenly_spaced(documents: pd.DataFrame, max_chunks: int | None) -> np.ndarray:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topicgrid.core.arrays import as_strings
+from topicgrid.core.batches import text_batches
 from topicgrid.core.patterns import delete_matches
 from topicgrid.corpus.settings import CleaningSettings
 from topicgrid.corpus.spelling import LIGATURES, normalize_word
@@ -37,6 +38,10 @@ def clean_texts(texts: Iterable[str], **settings: Any) -> list[str]:
 
 def remove_noise(texts: pa.Array, settings: CleaningSettings) -> pa.Array:
     """All the cleaning that needs only the text itself."""
+    return pa.concat_arrays([_remove_noise(part, settings) for _, part in text_batches(texts)])
+
+
+def _remove_noise(texts: pa.Array, settings: CleaningSettings) -> pa.Array:
     texts = _change(texts, r"\r", _replacing(r"\r\n?", "\n"))
     if settings.entities:
         texts = _change(texts, _HTML, _each(_visible))
@@ -72,18 +77,20 @@ def rejoin_words(
 
     def join(match: re.Match[str]) -> str:
         if not lexicon:
-            lexicon.update(
-                known, tokenize(texts if evidence is None else texts.filter(evidence)).lexicon
-            )
+            lexicon.update(known)
+            for rows, part in text_batches(texts):
+                lexicon.update(
+                    tokenize(part if evidence is None else part.filter(evidence[rows])).lexicon
+                )
         word = normalize_word(match[1] + match[3])
         if word not in lexicon or match[3] in _CONJUNCTIONS:
             return match[0]
         joined.add(word)
         return "\f" * match[2].count("\f") + match[1]  # Form feeds count the pages.
 
-    return _change(texts, r"[^\s-][-‐]\s", _each(lambda text: _CUT_WORD.sub(join, text))), sorted(
-        joined
-    )
+    change = _each(lambda text: _CUT_WORD.sub(join, text))
+    parts = [_change(part, r"[^\s-][-‐]\s", change) for _, part in text_batches(texts)]
+    return pa.concat_arrays(parts) if joined else texts, sorted(joined)
 
 
 Change = Callable[[pa.Array], pa.Array]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from scipy import sparse
 
-from topicgrid.core.arrays import as_strings
+from topicgrid.core.batches import text_batches
 from topicgrid.corpus.stop_lists import LANGUAGES, stop_list
 from topicgrid.corpus.tokenizer import tokenize
 
@@ -29,7 +29,11 @@ def detect_language(texts: Iterable[str], method: str = "detector") -> np.ndarra
 
     A text that is too short or too mixed to tell gets `und`.
     """
-    samples = _samples(as_strings(texts))
+    parts = text_batches(texts)
+    return np.concatenate([_detect(_samples(part), method) for _, part in parts])
+
+
+def _detect(samples: pa.Array, method: str) -> np.ndarray:
     shares = stop_word_shares(samples)
     if method == "stopwords":
         return _by_stop_words(shares)

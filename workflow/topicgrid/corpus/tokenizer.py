@@ -15,6 +15,7 @@ from icu4py.breakers import WordBreaker
 
 from topicgrid.compiling import kernel
 from topicgrid.core.arrays import as_strings, cut_bytes, offsets_of, string_bytes
+from topicgrid.core.batches import text_batches
 from topicgrid.corpus.spelling import (
     CAPITAL_I,
     DOTLESS_I,
@@ -48,14 +49,20 @@ def tokenize(texts: Iterable[str], languages: Any = None) -> Words:
 
     `languages`, one code or one for each text, matter to the lower case of Turkish.
     """
-    return locate_words(*string_bytes(as_strings(texts)), languages)[0]
+    parts = (string_bytes(part) for _, part in text_batches(texts))
+    has_turkish = bool(is_turkish(languages).any())
+    return with_small_i(
+        Words.join(locate_words(*part, has_turkish)[0] for part in parts), languages
+    )
 
 
 def locate_words(
-    content: np.ndarray, text_offsets: np.ndarray, languages: Any = None
+    content: np.ndarray, text_offsets: np.ndarray, marks_capital_i: bool
 ) -> tuple[Words, np.ndarray]:
-    """Tokenise UTF-8 bytes. Also gives, for each word, the byte at which to cut before it."""
-    is_turkish = np.broadcast_to(np.isin(np.asarray(languages), DOTLESS_I), len(text_offsets) - 1)
+    """Tokenise UTF-8 bytes. Also gives, for each word, the byte at which to cut before it.
+
+    A capital I that is marked waits for `with_small_i`.
+    """
     keys, starts, piece_offsets = _split_at_spaces(content, text_offsets)
     pieces, first = number_keys(keys)
     del keys
@@ -63,16 +70,25 @@ def locate_words(
     begins = starts[first]
     ends = _piece_ends(content, begins, limits)
     distinct = cut_bytes(take_runs(content, begins, ends), offsets_of(ends - begins))
-    lexicon, segmented = _segment(distinct, CAPITAL_I if is_turkish.any() else "i")
+    lexicon, segmented = _segment(distinct, CAPITAL_I if marks_capital_i else "i")
     ids, flags, word_starts, offsets = _expand(pieces, starts, piece_offsets, *segmented)
-    words = Words(lexicon, ids, flags, offsets)
-    if is_turkish.any():
-        words = words.respell(partial(_with_small_i, "ı"), words.positions_of(is_turkish))
-        words = words.respell(partial(_with_small_i, "i"))
-    return words, word_starts
+    return Words(lexicon, ids, flags, offsets), word_starts
 
 
-def _with_small_i(letter: str, lexicon: list[str]) -> list[str]:
+def is_turkish(languages: Any) -> np.ndarray:
+    """For each code, whether its small I has no dot."""
+    return np.isin(np.asarray(languages), DOTLESS_I)
+
+
+def with_small_i(words: Words, languages: Any) -> Words:
+    """Each marked capital I in the lower case of its document's language."""
+    if not (dotless := np.broadcast_to(is_turkish(languages), len(words))).any():
+        return words
+    words = words.respell(partial(_respell_i, "ı"), words.positions_of(dotless))
+    return words.respell(partial(_respell_i, "i"))
+
+
+def _respell_i(letter: str, lexicon: list[str]) -> list[str]:
     return [word.replace(CAPITAL_I, letter) for word in lexicon]
 
 

@@ -1,8 +1,9 @@
 """Documents as arrays of word numbers: what all vocabularies are built from."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +13,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from topicgrid.core.arrays import as_strings, offsets_of
-from topicgrid.kernels.integers import take_runs
+from topicgrid.core.batches import word_batches
+from topicgrid.kernels.integers import count_ids, take_runs
 
 # Bits of `Words.flags`.
 AFTER_BREAK = 1  # Punctuation or the end of a paragraph comes before the word.
@@ -41,6 +43,19 @@ class Words:
     flags: np.ndarray
     offsets: np.ndarray
 
+    @classmethod
+    def join(cls, parts: Iterable[Self]) -> Self:
+        """The documents of one part after another's. Words are numbered as they first come."""
+        numbers: dict[str, int] = {}
+        ids, flags, lengths = bytearray(), bytearray(), []  # These grow without a second copy.
+        for part in parts:
+            new = [numbers.setdefault(word, len(numbers)) for word in part.lexicon]
+            ids += np.array(new, np.int32)[part.ids].data
+            flags += part.flags.data
+            lengths.append(part.lengths)
+        positions = np.frombuffer(ids, np.int32), np.frombuffer(flags, np.uint8)
+        return cls(list(numbers), *positions, offsets_of(np.concatenate(lengths)))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -53,8 +68,8 @@ class Words:
         """The number of words in each document."""
         return np.diff(self.offsets)
 
-    def take(self, documents: np.ndarray) -> Self:
-        """Some documents, by index or by mask."""
+    def take(self, documents: np.ndarray | slice) -> Self:
+        """Some documents, by index, mask or slice."""
         chosen = np.arange(len(self))[documents]
         if np.array_equal(chosen, np.arange(len(self))):
             return self
@@ -65,6 +80,12 @@ class Words:
             flags=take_runs(self.flags, starts, ends),
             offsets=offsets_of(ends - starts),
         )
+
+    def without_unused(self) -> Self:
+        """The same documents, with only their own words in the lexicon."""
+        is_used = count_ids(self.ids, len(self.lexicon)) > 0
+        numbers = (np.cumsum(is_used) - 1).astype(np.int32)
+        return replace(self, lexicon=list(compress(self.lexicon, is_used)), ids=numbers[self.ids])
 
     def respell(
         self, change: Callable[[list[str]], list[str]], positions: np.ndarray | None = None
@@ -80,7 +101,10 @@ class Words:
 
     def sum_by_document(self, values: np.ndarray) -> np.ndarray:
         """Each document's total of a whole number given for each position."""
-        return np.diff(offsets_of(values)[self.offsets])
+        runs = (self.offsets[rows.start : rows.stop + 1] for rows in word_batches(self.offsets))
+        return np.concatenate(
+            [np.diff(offsets_of(values[run[0] : run[-1]])[run - run[0]]) for run in runs]
+        )
 
     def positions_of(self, documents: np.ndarray) -> np.ndarray | None:
         """A mask of documents as a mask of positions, or None if it holds them all."""
@@ -126,14 +150,15 @@ def write_words(words: Words, document_ids: Sequence[str], path: str | Path) -> 
 def read_words(path: str | Path) -> Words:
     """Read what `write_words` wrote. Rows are in the order of the documents table."""
     file = pq.ParquetFile(path)
-    groups = [
-        file.read_row_group(group, ["words", "after_break"]) for group in range(file.num_row_groups)
-    ]
-    table = pa.concat_tables(groups)
+    return Words.join(_read_group(file, group) for group in range(file.num_row_groups))
+
+
+def _read_group(file: pq.ParquetFile, group: int) -> Words:
+    table = file.read_row_group(group, ["words", "after_break"])
     spelt = pc.list_flatten(table["words"]).unify_dictionaries().combine_chunks()
     return Words(
         lexicon=spelt.dictionary.to_pylist(),
-        ids=spelt.indices.to_numpy().copy(),
+        ids=spelt.indices.to_numpy(),
         flags=pc.list_flatten(table["after_break"]).to_numpy().astype(np.uint8),
         offsets=offsets_of(pc.list_value_length(table["words"]).to_numpy()),
     )

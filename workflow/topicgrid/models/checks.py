@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from topicgrid.core.batches import row_batches
 from topicgrid.errors import StudyError
 from topicgrid.models.sizes import MAX_TOPICS
 
@@ -62,7 +63,10 @@ def can_hold_out(counts: Any, is_heldout: np.ndarray, k: int) -> bool:
 
 def token_totals(counts: sparse.csr_array) -> np.ndarray:
     """Each column's sum (V,), in double precision."""
-    return np.ones(counts.shape[0]) @ counts
+    totals = np.zeros(counts.shape[1])
+    for part in row_batches(counts):  # The product would first copy them all to that precision.
+        totals += np.ones(part.shape[0]) @ part
+    return totals
 
 
 def as_hits(hits: Any, n_documents: int, k: int) -> sparse.csr_array:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from topicgrid.core.batches import row_batches
 from topicgrid.kernels.simd import WIDTH, aligned_zeros, padded
 from topicgrid.kernels.threads import BlockMap, split_evenly
 from topicgrid.models.checks import token_totals
@@ -54,7 +55,7 @@ def pack_topics(
 
 def document_lengths(counts: sparse.csr_array) -> np.ndarray:
     """Each row's sum (D,), in double precision."""
-    return counts @ np.ones(counts.shape[1])
+    return np.concatenate([part @ np.ones(part.shape[1]) for part in row_batches(counts)])
 
 
 class ExpectedCounts:

@@ -19,6 +19,7 @@ from topicgrid.models.family import find_family
 from topicgrid.models.fit import Fit
 
 FORMAT_VERSION = 1
+_TOPICS_AT_ONCE = 8  # Their numbers in one row fill a cache line.
 
 
 class StoredFit(NamedTuple):
@@ -62,8 +63,11 @@ def save_fit(
     (folder / "fit.json").write_text(text + "\n", encoding="utf-8")
 
 
-def load_fit(folder: str | PathLike[str]) -> StoredFit:
-    """Read what `save_fit` wrote: the fit, its tokens, its document ids and `extra`."""
+def load_fit(folder: str | PathLike[str], with_theta: bool = True) -> StoredFit:
+    """Read what `save_fit` wrote: the fit, its tokens, its document ids and `extra`.
+
+    Without θ it has no documents, which is enough to infer others.
+    """
     folder = Path(folder)
     path = folder / "fit.json"
     if not path.is_file():
@@ -80,8 +84,11 @@ def load_fit(folder: str | PathLike[str]) -> StoredFit:
         if name in record  # A field that was added later has a default.
     }
     tokens, values["beta"] = read_topic_table(folder / "beta.parquet")
-    document_ids, theta = read_topic_table(folder / "theta.parquet")
-    values["theta"] = np.ascontiguousarray(theta.T)
+    document_ids, values["theta"] = (
+        _read_by_name(folder / "theta.parquet")
+        if with_theta
+        else ([], np.empty((0, len(values["beta"]))))
+    )
     if record.get("has_group_beta"):
         k, v = values["beta"].shape
         columns = read_arrays(folder / "group_beta.parquet", [f"topic_{i + 1}" for i in range(k)])
@@ -110,6 +117,16 @@ def topic_table(key: str, names: Iterable[str], by_topic: np.ndarray) -> pa.Tabl
 
 def read_topic_table(path: str | Path) -> tuple[list[str], np.ndarray]:
     """The names and `by_topic` of a file that holds a `topic_table`."""
+    names, by_name = _read_by_name(path)
+    return names, np.ascontiguousarray(by_name.T)
+
+
+def _read_by_name(path: str | Path) -> tuple[list[str], np.ndarray]:
     with pq.ParquetFile(path) as file:
-        names, *topics = file.read(use_threads=False).columns
-    return names.to_pylist(), np.stack([np.from_dlpack(t.combine_chunks()) for t in topics])
+        key, *topics = file.schema_arrow.names
+        values = np.empty((file.metadata.num_rows, len(topics)))
+        for first in range(0, len(topics), _TOPICS_AT_ONCE):
+            some = file.read(topics[first : first + _TOPICS_AT_ONCE], use_threads=False).columns
+            arrays = [np.from_dlpack(column.combine_chunks()) for column in some]
+            values[:, first : first + len(some)] = np.array(arrays).T
+        return file.read([key])[key].to_pylist(), values

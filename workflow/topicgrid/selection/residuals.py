@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from topicgrid.core.batches import batches
 from topicgrid.models.fit import Fit
 from topicgrid.selection.heldout import cell_probabilities
 
@@ -43,8 +44,11 @@ def _sums(counts: Any, theta: np.ndarray, beta: np.ndarray) -> tuple[float, floa
         q = np.minimum(theta[block] @ beta, 1 - 1e-12)
         n_expected += np.count_nonzero(q > 0.01 / lengths[block, None])
         if_all_zero += lengths[block] @ (q / (1 - q)).sum(axis=1)
-    q = np.clip(cell_probabilities(counts, theta, beta), 1e-300, 1 - 1e-12)
-    expected, x = np.repeat(lengths, np.diff(counts.indptr)) * q, counts.data
-    correction = (x * (x - 2 * expected) / (expected * (1 - q))).sum()
+    correction = 0.0
+    for rows in batches(counts.indptr):
+        part = counts[rows]
+        q = np.clip(cell_probabilities(part, theta[rows], beta), 1e-300, 1 - 1e-12)
+        expected, x = np.repeat(lengths[rows], np.diff(part.indptr)) * q, part.data
+        correction += (x * (x - 2 * expected) / (expected * (1 - q))).sum()
     squares = if_all_zero * lengths.sum() / lengths[sample].sum() + correction
     return squares, n_expected * d / size - d * (k - 1)

@@ -64,7 +64,7 @@ def apply_model(
     may have their ids under `id_names`.
     """
     folder, ledger = Path(folder), ledger or Ledger()
-    fit, tokens, _, extra = load_fit(folder)
+    fit, tokens, _, extra = load_fit(folder, with_theta=False)
     vocabulary = Vocabulary.load(folder / "vocabulary.json")
     stored = read_json(folder / "preparation.json")
     check_version(stored, PREPARATION_VERSION, folder / "preparation.json")
@@ -119,7 +119,9 @@ def apply_model(
     documents = documents.drop(columns="split").assign(
         share_unknown=share_unknown, used_covariates=used_covariates
     )
-    shares = pd.DataFrame(theta, columns=[f"topic_{i + 1}" for i in range(len(fit.beta))])
+    shares = pd.DataFrame(
+        theta, columns=[f"topic_{i + 1}" for i in range(len(fit.beta))], copy=False
+    )
     return Inferred(
         documents.join(
             with_main_category(shares, category_names(extra)), suffixes=("_original", "")

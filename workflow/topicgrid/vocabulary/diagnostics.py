@@ -1,13 +1,14 @@
 """What each step of a vocabulary removed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from topicgrid.core.batches import row_batches
 from topicgrid.vocabulary.counts import TokenCounts
-from topicgrid.vocabulary.filters import compute_tf_idf
+from topicgrid.vocabulary.filters import compute_tf_idf, row_values, token_weights
 
 FIRST_STEP = "all"
 
@@ -97,12 +98,18 @@ def vocabulary_diagnostics(steps: Mapping[str, TokenCounts]) -> pd.DataFrame:
 
 def tf_idf_curve(counts: TokenCounts, points: int = 60) -> pd.DataFrame:
     """The shares of types and occurrences that each tf-idf `threshold` would keep."""
-    values = compute_tf_idf(counts)
-    highest = np.zeros(len(counts.tokens))
-    np.maximum.at(highest, counts.matrix.indices, values)
-    top = np.quantile(highest, 0.95) or 1.0
-    bins = np.minimum(np.ceil(values * (points / top)), points + 1).astype(np.int32)
-    lost = np.cumsum(np.bincount(bins, counts.matrix.data, points + 2))
+    weights, highest = token_weights(counts, "tf_idf"), np.zeros(len(counts.tokens))
+
+    def parts() -> Iterator[tuple[Any, np.ndarray]]:
+        for part in row_batches(counts.matrix):
+            yield part, row_values(TokenCounts(part, counts.tokens), "tf_idf", weights)
+
+    for part, values in parts():
+        np.maximum.at(highest, part.indices, values)
+    top, lost = np.quantile(highest, 0.95) or 1.0, np.zeros(points + 2)
+    for part, values in parts():
+        bins = np.minimum(np.ceil(values * (points / top)), points + 1).astype(np.int32)
+        lost += np.cumsum(np.bincount(bins, part.data, points + 2))
     thresholds = np.linspace(0, top, points + 1)
     return pd.DataFrame(
         {

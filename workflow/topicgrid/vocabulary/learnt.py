@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from topicgrid.core.batches import word_batches
 from topicgrid.core.storage import check_version, read_json, write_json
 from topicgrid.corpus.words import Words
 from topicgrid.vocabulary.compounds import rewrite
@@ -44,6 +46,17 @@ class Vocabulary:
 
     def apply(self, words: Words, languages: np.ndarray) -> Applied:
         """Count other documents as the training documents were counted. Nothing is learnt."""
+        counts, emptied_by, unknown = zip(
+            *(
+                self._apply(words.take(rows).without_unused(), languages[rows])
+                for rows in word_batches(words.offsets)
+            )
+        )
+        matrix = sparse.vstack([part.matrix for part in counts], "csr")
+        joined = TokenCounts(matrix, counts[0].tokens)
+        return Applied(joined, np.concatenate(emptied_by), np.concatenate(unknown))
+
+    def _apply(self, words: Words, languages: np.ndarray) -> Applied:
         stream = rewrite(mark_words(words, languages, self.settings, self.stop_words), self.phrases)
         trail = start_trail(stream, self.settings)
         trail.advance("unknown words", trail.counts.align(self.tokens))

@@ -155,19 +155,22 @@ def fit_stm(
         run = iterate(iter(em.iterate, None), max_iter, rule, progress)
         beta, gamma = em.beta(), em.gamma()
         objective, eta, mean_nu = em.final_posterior(design @ gamma)
-        return StmFit(
-            beta=beta,
-            theta=to_theta(eta),
-            objective=objective,
-            **run._asdict(),
-            gamma=gamma,
-            sigma=em.prior.sigma,
-            mean_nu=mean_nu,
-            prior_mean=eta.mean(axis=0),
-            prior_covariance=mean_nu + np.cov(eta, rowvar=False, bias=True),
-            origin=_origin(seed, match_r, pilot, n_groups),
-            group_beta=em.group_beta() if isinstance(em, ContentEm) else None,
-        )
+        sigma, group_beta = em.prior.sigma, em.group_beta() if isinstance(em, ContentEm) else None
+        del em  # It holds a copy of the counts, and θ needs the room.
+        prior_mean, spread = eta.mean(axis=0), np.cov(eta, rowvar=False, bias=True)
+    return StmFit(
+        beta=beta,
+        theta=to_theta(eta),
+        objective=objective,
+        **run._asdict(),
+        gamma=gamma,
+        sigma=sigma,
+        mean_nu=mean_nu,
+        prior_mean=prior_mean,
+        prior_covariance=mean_nu + spread,
+        origin=_origin(seed, match_r, pilot, n_groups),
+        group_beta=group_beta,
+    )
 
 
 def _origin(seed: int | None, match_r: bool, pilot: StmFit | None, n_groups: int) -> str:

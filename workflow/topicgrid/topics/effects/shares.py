@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topicgrid.kernels.threads import BlockMap, block_map, split_evenly
+from topicgrid.kernels.threads import BlockMap, block_map
 from topicgrid.models.checks import as_counts, token_totals
 from topicgrid.models.fit import Fit
 from topicgrid.topics.effects.scale import Mixture, refit, without_covariates
@@ -45,26 +45,31 @@ def effect_shares(
             )
             votes = _corrected_votes(worded)
             centre = np.outer(votes.sum(axis=1), topics.mean)
-            rows = counts if own is fit else counts[members]
-            shares[members] = _mean_votes(
-                rows, centre + stretch * (votes - centre), topics.mean, each
+            rows = np.arange(len(shares))[members]
+            _fill_votes(
+                shares, rows, counts, centre + stretch * (votes - centre), topics.mean, each
             )
     return shares
 
 
-def _mean_votes(
-    counts: sparse.csr_array, votes: np.ndarray, mean: np.ndarray, each: BlockMap
-) -> np.ndarray:
-    shares = np.empty((counts.shape[0], len(mean)))
+def _fill_votes(
+    shares: np.ndarray,
+    rows: np.ndarray,
+    counts: sparse.csr_array,
+    votes: np.ndarray,
+    mean: np.ndarray,
+    each: BlockMap,
+) -> None:
+    """Give these rows of `shares` their tokens' mean vote."""
 
-    def average(rows: slice) -> None:
-        totals = counts[rows] @ votes
+    def average(some: np.ndarray) -> None:
+        totals = counts[some] @ votes
         lengths = totals.sum(axis=1, keepdims=True)
-        shares[rows] = mean
-        np.divide(totals, lengths, out=shares[rows], where=lengths > 0)
+        shares[some] = np.divide(
+            totals, lengths, out=np.tile(mean, (len(some), 1)), where=lengths > 0
+        )
 
-    each(average, split_evenly(counts.indptr, 1 + len(shares) // 20_000))
-    return shares
+    each(average, np.array_split(rows, 1 + len(rows) // 20_000))
 
 
 def _reworded(topics: Mixture, factors: np.ndarray) -> Mixture:
