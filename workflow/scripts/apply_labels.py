@@ -28,5 +28,5 @@ with start_job(snakemake) as job:
     if themes := theme_topics(placed, incomplete_themes(unplaced, key)):
         documents = read_covariates(snakemake.input.documents)
         questions = QuestionSet(documents, **snakemake.params.settings)
-        tables = questions.estimate(files.fit(), files.corpus(), themes)
+        tables = questions.estimate(files.fit(), files.with_groups(files.corpus()), themes)
     job.save(theme_tables(tables))

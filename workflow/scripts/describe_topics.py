@@ -18,7 +18,7 @@ from topicgrid.vocabulary.learnt import Vocabulary
 
 with start_job(snakemake, "{vocabulary}/{model}/k{k}") as job:
     files = ModelFiles(job.results)
-    fit, corpus, names = files.fit(), files.corpus(), files.categories
+    fit, corpus, names = files.fit(), files.with_groups(files.corpus()), files.categories
     documents, settings = read_covariates(snakemake.input.documents), snakemake.params.settings
     questions = QuestionSet(documents, **settings, threads=snakemake.threads)
     estimates = questions.estimate(fit, corpus)

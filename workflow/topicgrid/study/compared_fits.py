@@ -47,7 +47,7 @@ def estimators(
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         files = ModelFiles(results)
         corpus = counted(results.fit_name["vocabulary"], files.has_emptied)
-        return questions.compare(files.fit(), files.corpus(corpus), sums, trends)
+        return questions.compare(files.fit(), files.with_groups(corpus), sums, trends)
 
     for results in fits:
         yield results.fit_name, ModelFiles(results).start, partial(compare, results)

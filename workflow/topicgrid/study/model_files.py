@@ -76,10 +76,9 @@ class ModelFiles:
         """The names of the topics that are a codebook's categories."""
         return category_names(self._extra)
 
-    def corpus(self, counted: CountedCorpus | None = None) -> CountedCorpus:
-        """The one that it was fitted to. `counted` saves reading its vocabulary's counts again."""
-        counted = counted or read_counted(self.results, self.has_emptied)
-        return replace(counted, groups=self.groups())
+    def corpus(self) -> CountedCorpus:
+        """The one that it was fitted to. Its groups are another file, which few rules declare."""
+        return read_counted(self.results, self.has_emptied)
 
     def groups(self) -> np.ndarray | None:
         """Those of the rows of its counts, if each has its own topics."""
@@ -89,6 +88,10 @@ class ModelFiles:
     def group_names(self) -> list[str] | None:
         """In the order of their numbers."""
         return group_coding(self._extra).get("levels")
+
+    def with_groups(self, corpus: CountedCorpus) -> CountedCorpus:
+        """Its corpus, as effects need it."""
+        return replace(corpus, groups=self.groups())
 
     def fit(self) -> Fit:
         """The best start."""
