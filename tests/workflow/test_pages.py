@@ -61,6 +61,7 @@ def test_the_readmes_example_shows_no_markup_or_missing_value(tmp_path):
     assert assert_no_slips(tmp_path / "results", "|".join(said)) >= 10
 
 
+@pytest.mark.slow
 def test_pages_are_offline_and_markup_stays_text(tmp_path):
     texts = small_corpus()
     texts["id"] += "<b>$"

@@ -14,6 +14,7 @@ REPORT = "results/reports/validation/index.html"
 SCORES = "results/validation/scores.parquet"
 
 
+@pytest.mark.slow
 def test_answers_outlive_the_model(tmp_path):
     texts = small_corpus(40)
     texts = pd.concat([texts, texts.assign(id="copy of " + texts["id"])])
